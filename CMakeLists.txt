@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(PEST VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Programs to evaluate software testing techniques")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+# The build tree has the shape of an installed one, so PEST finds its parts the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(PEST_TOOL_DIR ${PROJECT_BINARY_DIR}/lib/pest)
+set(PEST_DATA_DIR ${PROJECT_BINARY_DIR}/share/pest)
+file(MAKE_DIRECTORY ${PEST_DATA_DIR} ${PEST_TOOL_DIR})
+foreach(folder modules taxonomy harness/include)
+  cmake_path(GET folder FILENAME name)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PEST_DATA_DIR}/${name} SYMBOLIC)
+endforeach()
+
+enable_testing()
+add_subdirectory(harness)

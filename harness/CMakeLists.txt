@@ -1,0 +1,47 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+find_package(doctest REQUIRED)
+find_program(PEST_CLANG clang-19 REQUIRED)
+
+# One layer of the harness: every source in the calling folder, and a test program from its *_test.cpp.
+function(pest_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
+  list(FILTER sources EXCLUDE REGEX "(_test|/main)\\.cpp$")
+  if(sources)
+    add_library(pest_${name} STATIC ${sources})
+    target_link_libraries(pest_${name} PUBLIC pest_headers ${ARGN})
+  else()
+    add_library(pest_${name} INTERFACE)
+    target_link_libraries(pest_${name} INTERFACE pest_headers ${ARGN})
+  endif()
+  if(tests)
+    pest_test(${name} ${tests})
+    target_link_libraries(${name}_test PRIVATE pest_${name})
+  endif()
+endfunction()
+
+# Test code is built unoptimised: it compiles several times faster, and the work is in the layers.
+function(pest_test name)
+  add_executable(${name}_test ${ARGN})
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_link_libraries(${name}_test PRIVATE pest_testing)
+  add_dependencies(${name}_test pest_tools)
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES LABELS harness)
+endfunction()
+
+add_library(pest_headers INTERFACE)
+target_include_directories(pest_headers INTERFACE . include)
+target_compile_definitions(pest_headers INTERFACE _GNU_SOURCE)
+
+# Everything in lib/pest that the pest program starts or loads.
+add_custom_target(pest_tools)
+
+foreach(layer base testing corpus instrument compile execute analysis ../strategies experiment report lab cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    cmake_path(GET layer FILENAME name)
+    add_subdirectory(${layer} ${name})
+  endif()
+endforeach()

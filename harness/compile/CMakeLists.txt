@@ -1,0 +1,1 @@
+pest_layer(compile pest_corpus)

@@ -1,0 +1,22 @@
+// The content-addressed cache. Any number of threads and runs can share it, and be killed at any point.
+#pragma once
+
+#include "base/files.hpp"
+#include "base/hash.hpp"
+
+#include <functional>
+#include <vector>
+
+namespace pest {
+
+// Fills an empty folder, which is moved afterwards, and returns the other files whose content it depended
+// on, such as included headers. If it throws, nothing is stored.
+using Maker = std::function<std::vector<fs::path>(const fs::path& folder)>;
+
+// The folder made for `key` from the present content of those files, calling `make` if there is none.
+fs::path cached(const Hash& key, const Maker& make);
+
+// Of a file's content, remembered for the life of the process; for PEST's tools and system headers.
+const std::string& content_hash(const fs::path& file);
+
+} // namespace pest

@@ -1,0 +1,32 @@
+// Runs Clang, and PEST's own Clang-based tools, through the cache.
+#pragma once
+
+#include "base/error.hpp"
+#include "corpus/module.hpp"
+
+namespace pest {
+
+// The source is at fault, not PEST or the compiler. Holds Clang's diagnostics.
+class CompileError : public Error {
+  public:
+    using Error::Error;
+};
+
+bool is_c(const SourceFile& file);
+const std::string& compiler_version();
+
+// The language, the flags that keep the optimiser from deciding a verdict, then the user's own.
+std::vector<std::string> subject_flags(const Program& program, const SourceFile& file);
+
+// Compiles `file` with exactly `flags` and returns the cached output: an object file, given -c.
+fs::path compile(const SourceFile& file, const std::vector<std::string>& flags,
+                 const std::vector<SourceFile>& headers = {});
+
+// An input model or a strategy as a shared library, with include/pest on its path.
+fs::path compile_library(const SourceFile& file);
+
+// Runs lib/pest/TOOL (see instrument/tool.hpp) on one file of a program and returns what it printed.
+std::string run_clang_tool(const char* tool, const std::vector<std::string>& arguments,
+                           const Program& program, const SourceFile& file);
+
+} // namespace pest

@@ -1,0 +1,1 @@
+pest_layer(corpus pest_base)

@@ -1,0 +1,44 @@
+// How an oracle takes a test and gives its answer.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace pest {
+
+struct Enumerator {
+    std::string name;
+    std::int64_t value = 0;
+};
+
+struct ValueType {
+    // `characters` is a pointer to bytes; `string` is std::string or std::string_view.
+    enum class Kind { none, boolean, signed_integer, unsigned_integer, floating, characters, string, other };
+    Kind kind = Kind::none;
+    int bits = 0;
+    std::string spelling;                // without typedefs, references or a top-level const
+    std::vector<Enumerator> enumerators; // an enum is an integer with these
+};
+
+struct Parameter {
+    std::string name;
+    ValueType type;
+};
+
+struct Signature {
+    enum class Form {
+        fields,   // numbers, separated by white space or commas
+        c_string, // one const char*
+        bytes,    // a pointer and a length
+        string,   // std::string or std::string_view
+        program,  // main
+        custom    // get_input in control.cpp
+    };
+    Form form = Form::fields;
+    std::vector<Parameter> parameters;
+    ValueType result;
+    int verify_replies = 0; // how many Reply parameters control.cpp's verify has; 0 if there is none
+};
+
+} // namespace pest

@@ -1,0 +1,1 @@
+pest_layer(execute pest_compile)

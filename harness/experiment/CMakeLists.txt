@@ -1,0 +1,1 @@
+pest_layer(experiment pest_analysis)

@@ -1,0 +1,32 @@
+/* What instrumented code sees of the worker that runs it. It includes nothing, so it can stand before a
+   user's feature-test macros. Functions whose names contain __pest_ take no steps. */
+#ifndef __PEST_PROBE_H
+#define __PEST_PROBE_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Set before each cell, and zero while initialisers run once for all cells. */
+struct __pest_cell_state {
+    unsigned active;             /* Cell::active */
+    unsigned index;              /* the cell's position in this call of Runner::run */
+    unsigned long long argument; /* Cell::argument */
+    unsigned test;               /* Cell::test */
+};
+extern struct __pest_cell_state __pest_cell __attribute__((visibility("hidden")));
+
+/* Runner::probe_area(): zero at first, shared with PEST, never reset, and backed only where touched. */
+#define __PEST_PROBE_AREA ((unsigned char*)0x230000000000ULL)
+#define __PEST_PROBE_AREA_BYTES (1ULL << 32)
+
+/* Optional hooks around each cell. A cell may be run again, so begin must clear whatever the cell's own
+   record holds. End runs whatever the verdict, unless the clock or the kernel ended the process; it may
+   use only the probe area and the subject's plain globals. */
+void __pest_probe_begin(void);
+void __pest_probe_end(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,31 @@
+find_path(PEST_LLVM_INCLUDE clang/AST/AST.h HINTS /usr/lib/llvm-19/include REQUIRED)
+find_library(PEST_LLVM LLVM-19 HINTS /usr/lib/llvm-19/lib REQUIRED)
+find_library(PEST_CLANG_CPP NAMES clang-cpp libclang-cpp.so.19.1 HINTS /usr/lib/llvm-19/lib REQUIRED)
+
+add_library(pest_llvm INTERFACE)
+target_include_directories(pest_llvm SYSTEM INTERFACE ${PEST_LLVM_INCLUDE})
+# The time goes in Clang's own library; optimising its visitors would only slow PEST's first build.
+target_compile_options(pest_llvm INTERFACE -O0)
+target_link_libraries(pest_llvm INTERFACE pest_headers)
+
+add_library(pest_tool STATIC tool.cpp)
+target_link_libraries(pest_tool PUBLIC pest_llvm ${PEST_CLANG_CPP} ${PEST_LLVM})
+
+# Each folder here is one file in lib/pest: NAME_pass is a compiler plugin, any other a tool.
+file(GLOB mains CONFIGURE_DEPENDS */main.cpp)
+foreach(main ${mains})
+  cmake_path(GET main PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(name MATCHES "_pass$")
+    add_library(${name} MODULE ${sources})
+    target_link_libraries(${name} PRIVATE pest_llvm)
+  else()
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE pest_tool)
+  endif()
+  set_target_properties(${name} PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY ${PEST_TOOL_DIR}
+                                           LIBRARY_OUTPUT_DIRECTORY ${PEST_TOOL_DIR})
+  add_dependencies(pest_tools ${name})
+  install(TARGETS ${name} DESTINATION lib/pest)
+endforeach()

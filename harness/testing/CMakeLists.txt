@@ -1,0 +1,5 @@
+find_library(PEST_RAPIDCHECK rapidcheck REQUIRED)
+add_library(pest_testing STATIC main.cpp testing.cpp)
+target_compile_options(pest_testing PRIVATE -O0)
+target_compile_definitions(pest_testing PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(pest_testing PUBLIC pest_base doctest::doctest ${PEST_RAPIDCHECK})
