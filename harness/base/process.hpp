@@ -38,6 +38,10 @@ class Child {
     double cpu_seconds_ = 0;
 };
 
+// A nameless file to give a child, and what it holds afterwards.
+Descriptor memory_file(std::string_view bytes = {});
+std::string contents_of(const Descriptor& file);
+
 struct Finished {
     int status = 0; // as Child::wait gives it
     std::string output;
