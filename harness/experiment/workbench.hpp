@@ -1,0 +1,32 @@
+// A module with what experiments on it need, each part built on first use. Any number of threads may share
+// it.
+#pragma once
+
+#include "execute/batch.hpp"
+
+#include <pest/choices.hpp>
+
+namespace pest {
+
+class Workbench {
+  public:
+    explicit Workbench(Module module, Isolation isolation = Isolation::automatic);
+    ~Workbench();
+
+    const Module& module() const { return module_; }
+    Isolation isolation() const { return isolation_; }
+
+    const InputModel& model() const;
+    const Subject& subject(std::size_t variant) const; // an index into module().variants
+
+    // Builds every variant now, in parallel.
+    void build(unsigned jobs, const Progress& progress = {}) const;
+
+  private:
+    struct Parts;
+    Module module_;
+    Isolation isolation_;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace pest
