@@ -16,7 +16,7 @@ struct StrategySpec {
     std::size_t sets = 1;
     std::size_t size = 1000; // tests in a set, at most; Setup::unlimited for a whole suite
 
-    bool white_box() const { return kind->sees != Sees::nothing; }
+    bool white_box() const { return kind->white_box; }
 };
 
 // Every built-in strategy, by name.

@@ -11,11 +11,10 @@
 
 #include <memory>
 #include <pest/choices.hpp>
+#include <pest/feedback.hpp>
 #include <pest/tests.hpp>
 
 namespace pest {
-
-struct Feedback; // <pest/feedback.hpp>
 
 // One set, or one campaign against one variant. Several objects may be at work at once, each on one thread
 // at a time. The same Setup, and the same feedback, must give the same tests.
@@ -27,7 +26,8 @@ class Strategy {
     // sequence whatever the counts are. A white-box one appends as few as it wants to hear about at once.
     virtual void next(Tests& tests, std::size_t count) = 0;
 
-    // White-box only: what happened on the tests of the last call to next.
+    // White-box only, after each call to next: what to record about those tests, and then what happened.
+    virtual Wanted wanted() const { return {}; }
     virtual void observe(const Feedback& /*feedback*/) {}
 
     // Spent so far outside the calling thread, as by a child process.
@@ -58,16 +58,6 @@ class Setup {
     [[noreturn]] virtual void refuse(const std::string& why) const = 0;
 };
 
-// What a strategy is told about its tests. Any but `nothing` makes it white-box: it gets a campaign of its
-// own against each variant.
-enum class Sees {
-    nothing,
-    verdicts,
-    coverage, // and verdicts
-    branches, // branch distances, and all the above
-    mutants   // which mutants of the program under test each test kills
-};
-
 struct StrategyKind {
     struct Parameter {
         std::string name;
@@ -77,8 +67,8 @@ struct StrategyKind {
     std::string name;
     std::string summary;
     std::vector<Parameter> parameters;
-    Sees sees = Sees::nothing;
-    bool fixed = false; // ignores the seed and ends by itself, so `run` takes one whole set of it
+    bool white_box = false; // gets feedback, and so a campaign of its own against each variant
+    bool fixed = false;     // ignores the seed and ends by itself, so `run` takes one whole set of it
     std::unique_ptr<Strategy> (*make)(const Setup&) = nullptr;
 };
 
