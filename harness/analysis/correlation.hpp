@@ -1,0 +1,26 @@
+// How closely two measurements move together.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace pest {
+
+struct Correlation {
+    std::size_t count = 0;   // pairs
+    std::optional<double> r; // none for fewer than two pairs, or if either side is constant
+    std::optional<double> t; // with count - 2 degrees of freedom; none for two pairs or a perfect fit
+    std::optional<double> p; // two-sided, from t; none for two pairs
+};
+
+// `x` and `y` have the same length.
+Correlation pearson(std::span<const double> x, std::span<const double> y);
+Correlation spearman(std::span<const double> x, std::span<const double> y);
+
+// Each value's rank, from 1 for the least; equal values share the mean of their ranks.
+std::vector<double> midranks(std::span<const double> values);
+
+double mean_of(std::span<const double> values); // of at least one
+
+} // namespace pest
