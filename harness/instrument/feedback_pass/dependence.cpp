@@ -1,0 +1,89 @@
+// Control dependence (Ferrante, Ottenstein and Warren), carried through calls and through the edges that
+// the compiler added.
+#include "instrument/feedback_pass/sites.hpp"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Dominators.h>
+#include <set>
+
+namespace pest::feedback {
+namespace {
+using namespace llvm;
+
+// A block runs because of one of these outcomes, or for the same reasons as one of these blocks.
+struct Reasons {
+    std::vector<unsigned> outcomes;
+    std::vector<const BasicBlock*> blocks;
+};
+
+// Clang leaves a scope through one clean-up block, which then switches on a constant that each way out has
+// stored. The stores are what decides such an edge.
+std::vector<const BasicBlock*> deciders_of(const Edge& edge) {
+    std::vector<const BasicBlock*> blocks;
+    const auto* choice = dyn_cast<SwitchInst>(edge.first->getTerminator());
+    const auto* load = choice != nullptr ? dyn_cast<LoadInst>(choice->getCondition()) : nullptr;
+    if (load != nullptr)
+        for (const User* user : load->getPointerOperand()->users())
+            if (const auto* store = dyn_cast<StoreInst>(user))
+                if (const auto* way = dyn_cast<ConstantInt>(store->getValueOperand());
+                    way != nullptr && choice->findCaseValue(way)->getSuccessorIndex() == edge.second)
+                    blocks.push_back(store->getParent());
+    if (blocks.empty())
+        blocks.push_back(edge.first);
+    return blocks;
+}
+
+void add_reasons(Function& function, const Sites& sites, std::map<const BasicBlock*, Reasons>& reasons) {
+    PostDomTreeBase<BasicBlock> tree;
+    tree.recalculate(function);
+    const auto give = [&](const BasicBlock* from, const DomTreeNode* end, const Reasons& added) {
+        for (const DomTreeNode* node = tree.getNode(from); node != nullptr && node != end;
+             node = node->getIDom())
+            if (node->getBlock() != nullptr) {
+                append_range(reasons[node->getBlock()].outcomes, added.outcomes);
+                append_range(reasons[node->getBlock()].blocks, added.blocks);
+            }
+    };
+    Reasons callers;
+    for (const User* user : function.users())
+        if (const auto* call = dyn_cast<CallBase>(user))
+            callers.blocks.push_back(call->getParent());
+    give(&function.getEntryBlock(), nullptr, callers);
+    for (const BasicBlock& block : function) {
+        const Instruction* terminator = block.getTerminator();
+        for (unsigned i = 0; i < terminator->getNumSuccessors(); ++i) {
+            const auto outcome = sites.outcomes.find({&block, i});
+            give(terminator->getSuccessor(i), tree.getNode(&block)->getIDom(),
+                 outcome != sites.outcomes.end() ? Reasons{{outcome->second}, {}}
+                                                 : Reasons{{}, deciders_of({&block, i})});
+        }
+    }
+}
+
+} // namespace
+
+std::vector<std::vector<unsigned>> control_dependence(llvm::Module& module, const Sites& sites) {
+    std::map<const BasicBlock*, Reasons> reasons;
+    for (Function& function : module)
+        if (!function.isDeclaration())
+            add_reasons(function, sites, reasons);
+
+    std::vector<std::vector<unsigned>> controls;
+    for (const Decision& decision : sites.decisions) {
+        std::set<unsigned> found;
+        std::vector<const BasicBlock*> pending{decision.instruction->getParent()};
+        std::set<const BasicBlock*> seen{pending.front()};
+        while (!pending.empty()) {
+            const Reasons& next = reasons[pending.back()];
+            pending.pop_back();
+            found.insert(next.outcomes.begin(), next.outcomes.end());
+            for (const BasicBlock* block : next.blocks)
+                if (seen.insert(block).second)
+                    pending.push_back(block);
+        }
+        controls.emplace_back(found.begin(), found.end());
+    }
+    return controls;
+}
+
+} // namespace pest::feedback

@@ -1,0 +1,141 @@
+#include "instrument/feedback_pass/sites.hpp"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/Path.h>
+
+namespace pest::feedback {
+namespace {
+using namespace llvm;
+
+// Line tables do not say which headers are the system's, but Clang finds all of those in these folders.
+// A module's control.cpp is left out because its verify knows the right answers.
+bool is_users(const Function& function) {
+    const DISubprogram* source = function.getSubprogram();
+    if (source == nullptr || source->isArtificial() || function.getName().contains("__pest_"))
+        return false;
+    SmallString<128> path = source->getFilename();
+    if (sys::path::is_relative(path))
+        path = (source->getDirectory() + "/" + source->getFilename()).str();
+    sys::path::remove_dots(path, true);
+    return !path.starts_with("/usr/include/") && !path.starts_with("/usr/lib/") &&
+           !path.starts_with("/include/") && !path.str().contains("/include/pest/") &&
+           !path.ends_with("/control.cpp");
+}
+
+// The compiler's own checks and clean-ups are not decisions of the program.
+bool is_written(const Instruction& instruction) {
+    return instruction.getDebugLoc() && !instruction.hasMetadata(LLVMContext::MD_nosanitize);
+}
+
+bool is_scalar(const Type* type) {
+    return type->isPointerTy() || type->isFloatingPointTy() ||
+           (type->isIntegerTy() && type->getIntegerBitWidth() <= 128);
+}
+
+// Counting by one is left out, since hit counts already tell how far it went.
+bool is_operation(const Instruction& instruction) {
+    if (!isa<BinaryOperator>(instruction) || !is_scalar(instruction.getType()) ||
+        instruction.getType()->isIntegerTy(1))
+        return false;
+    const auto* step = dyn_cast<ConstantInt>(instruction.getOperand(1));
+    return instruction.getOpcode() != Instruction::Add || step == nullptr ||
+           !(step->isOne() || step->isMinusOne());
+}
+
+class Finder {
+  public:
+    Sites sites;
+
+    void visit(Function& function) {
+        for (BasicBlock& block : function)
+            for (Instruction& instruction : block)
+                if (is_written(instruction))
+                    visit_value(instruction);
+        for (BasicBlock& block : function)
+            if (is_written(*block.getTerminator()))
+                visit_terminator(*block.getTerminator());
+    }
+
+  private:
+    std::map<const Value*, unsigned> nonzero_; // the outcome that a value means when it is not zero
+
+    unsigned add(Instruction& instruction, unsigned branches = 1, std::optional<TextComparison> text = {}) {
+        sites.decisions.push_back({&instruction, sites.branches, text});
+        sites.branches += branches;
+        return 2 * sites.decisions.back().branch + 1;
+    }
+
+    std::optional<unsigned> outcome_of(const Value* value) const {
+        const auto found = nonzero_.find(value);
+        if (found != nonzero_.end())
+            return found->second;
+        const auto* negation = dyn_cast<BinaryOperator>(value);
+        if (negation != nullptr && negation->getOpcode() == Instruction::Xor &&
+            negation->getOperand(1) == ConstantInt::getTrue(value->getContext()))
+            if (const auto outcome = outcome_of(negation->getOperand(0)))
+                return *outcome ^ 1U;
+        return std::nullopt;
+    }
+
+    void visit_value(Instruction& instruction) {
+        if (const auto* call = dyn_cast<CallBase>(&instruction)) {
+            if (const auto text = text_comparison(*call))
+                nonzero_[call] = add(instruction, 1, text) ^ (text->zero_if_equal ? 1U : 0U);
+        } else if (const auto* compare = dyn_cast<CmpInst>(&instruction)) {
+            const auto* right = dyn_cast<ConstantInt>(compare->getOperand(1));
+            const auto tested = outcome_of(compare->getOperand(0));
+            if (tested && right != nullptr && right->isZero() && compare->isEquality())
+                nonzero_[compare] = *tested ^ (compare->isTrueWhenEqual() ? 1U : 0U);
+            else if (is_scalar(compare->getOperand(0)->getType()))
+                nonzero_[compare] = add(instruction);
+        } else if (is_operation(instruction)) {
+            sites.operations.push_back(&instruction);
+        }
+    }
+
+    // In `while (a && b)` the loop branches on a phi of `false` and b, so only b can lead into its body.
+    bool follow_short_circuit(const BranchInst& branch) {
+        const auto* joined = dyn_cast<PHINode>(branch.getCondition());
+        if (joined == nullptr)
+            return false;
+        const auto* early = dyn_cast<ConstantInt>(joined->getIncomingValue(0));
+        const auto last = outcome_of(joined->getIncomingValue(joined->getNumIncomingValues() - 1));
+        if (early == nullptr || !last)
+            return false;
+        const unsigned successor = early->isZero() ? 0 : 1;
+        sites.outcomes[{branch.getParent(), successor}] = *last ^ successor;
+        return true;
+    }
+
+    void visit_terminator(Instruction& terminator) {
+        const BasicBlock* block = terminator.getParent();
+        if (const auto* branch = dyn_cast<BranchInst>(&terminator)) {
+            if (!branch->isConditional() || isa<Constant>(branch->getCondition()) ||
+                follow_short_circuit(*branch))
+                return;
+            const auto known = outcome_of(branch->getCondition());
+            const unsigned outcome = known ? *known : add(terminator);
+            sites.outcomes[{block, 0}] = outcome;
+            sites.outcomes[{block, 1}] = outcome ^ 1U;
+        } else if (const auto* choice = dyn_cast<SwitchInst>(&terminator)) {
+            const unsigned cases = choice->getNumCases();
+            const unsigned first = add(terminator, cases + 1);
+            for (unsigned i = 0; i <= cases; ++i) // successor 0 is the default
+                sites.outcomes[{block, (i + 1) % (cases + 1)}] = first + 2 * i;
+        }
+    }
+};
+
+} // namespace
+
+Sites find_sites(llvm::Module& module) {
+    Finder finder;
+    for (llvm::Function& function : module)
+        if (is_users(function))
+            finder.visit(function);
+    return std::move(finder.sites);
+}
+
+} // namespace pest::feedback
