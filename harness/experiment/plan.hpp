@@ -1,0 +1,28 @@
+// What a comparison is asked to run.
+#pragma once
+
+#include "corpus/module.hpp"
+
+namespace pest {
+
+struct Plan {
+    std::vector<std::string> modules;    // built-in names or folders
+    std::vector<std::string> strategies; // as typed, and as tables show them
+    std::size_t trials = 30;
+    std::size_t budget = 10'000;          // tests for each variant in each trial, unless ...
+    std::optional<double> budget_seconds; // ... the budget is in CPU seconds
+    std::uint64_t seed = 1;
+    std::vector<Range> domain;
+    bool oracle_feedback = false;
+    std::size_t sample = 1000; // tests on which failure rates, sensitivity and subsumption are measured
+    bool pie = true;
+    fs::path folder; // where relative paths start; empty for the current folder
+};
+
+// Reads a study.toml. Its relative paths start beside it.
+Plan read_plan(const fs::path& file);
+
+// Throws an Error for a plan that is incomplete, names a strategy twice or passes a limit.
+void check_plan(const Plan& plan);
+
+} // namespace pest
