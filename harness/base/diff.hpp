@@ -1,0 +1,20 @@
+// Unified diffs of one file.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace pest {
+
+// As diff -u writes it, with three lines of context; empty if the texts are equal.
+std::string unified_diff(std::string_view before, std::string_view after, std::string_view before_name,
+                         std::string_view after_name);
+
+// Applies what diff -u or git diff wrote, whatever the line endings of either. A hunk whose lines have moved
+// is found; one whose lines have changed is an Error that names `patch_name` and the line.
+std::string apply_diff(std::string_view before, std::string_view patch, std::string_view patch_name);
+
+// The file that a patch says it changes, as written after "---"; empty if it does not say.
+std::string patched_file(std::string_view patch);
+
+} // namespace pest

@@ -1,0 +1,49 @@
+// Suites on disk: .txt, .csv, .tsv, .jsonl or a folder.
+#pragma once
+
+#include "base/files.hpp"
+
+#include <memory>
+#include <pest/tests.hpp>
+
+namespace pest {
+
+// Streams a suite, in bounded memory. Whatever is malformed or ambiguous is an Error that names file and
+// line.
+class SuiteReader {
+  public:
+    // A whole program's tests come packed with their standard input and files (see program_test.hpp).
+    // `parameters` are the oracle's, if it takes fields: columns with just those names are put in their
+    // order.
+    SuiteReader(const fs::path& suite, bool whole_program, std::vector<std::string> parameters = {});
+    ~SuiteReader();
+    SuiteReader(SuiteReader&&) noexcept;
+
+    // Appends up to `count` tests, and stops early once `tests` holds `bytes`. False if none was left.
+    bool read(Tests& tests, std::size_t count, std::size_t bytes = std::size_t{64} << 20U);
+
+    struct State;
+
+  private:
+    std::unique_ptr<State> state_;
+};
+
+// All of a suite that is known to be small.
+Tests read_suite(const fs::path& suite, bool whole_program);
+
+// The suites in a module's suites/ folder, by name.
+std::vector<fs::path> suites_in(const fs::path& module_folder);
+
+enum class SuiteForm { text, csv, tsv, jsonl, folder };
+
+SuiteForm suite_form(const fs::path& suite); // a folder if it is one or ends in /; otherwise by its ending
+
+// What reads back as exactly these tests, with their expected answers where the form has them. A test that
+// the form cannot hold is an Error that names one that can. `header` is false for all but a suite's first
+// part.
+std::string format_suite(const Tests& tests, SuiteForm form, bool whole_program, bool header = true);
+
+// In the form that the path names. Replaces a file; adds to a folder only if it is empty.
+void write_suite(const fs::path& suite, const Tests& tests, bool whole_program);
+
+} // namespace pest
