@@ -15,7 +15,7 @@ using FirstInteresting = std::function<std::optional<std::size_t>(const Tests& c
 FirstInteresting killing(Batch& batch, Runner& runner);
 
 // By its choices: the result is a test that the model can make.
-std::string shrink_choices(const InputModel& model, Draws draws, const FirstInteresting& interesting);
+std::string shrink_choices(const InputModel& model, const Draws& draws, const FirstInteresting& interesting);
 
 // By its bytes: no line, word or byte of the result can go, and no number in it can be made simpler.
 // A whole program's packed test is shrunk by its arguments, its input and its files.

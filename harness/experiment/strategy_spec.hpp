@@ -2,25 +2,41 @@
 // R100.
 #pragma once
 
+#include "base/error.hpp"
 #include "corpus/module.hpp"
 
 #include <pest/strategy.hpp>
 
 namespace pest {
 
+class UserCode;
+
+// The strategy cannot run on this module, though it may on another.
+class Unsuitable : public Error {
+  public:
+    using Error::Error;
+};
+
 struct StrategySpec {
-    std::string name; // as typed, and as tables show it
+    std::string name;       // as typed, and as tables show it
+    std::string definition; // what a module's own name stands for; otherwise empty
     const StrategyKind* kind = nullptr;
+    const UserCode* code = nullptr;                             // of a user's .cpp file
     std::map<std::string, std::string, std::less<>> parameters; // every one, with defaults filled in
     fs::path folder; // where relative files are; empty for the current folder
     std::size_t sets = 1;
     std::size_t size = 1000; // tests in a set, at most; Setup::unlimited for a whole suite
 
     bool white_box() const { return kind->white_box; }
+    bool external() const { return kind->make == nullptr; }
+    fs::path suite() const; // the file or folder that it reads, if it is a suite
 };
 
 // Every built-in strategy, by name.
 std::vector<const StrategyKind*> strategy_kinds();
+
+// Compiles and loads a user's strategy, once for each file.
+std::pair<const StrategyKind*, const UserCode*> load_strategy_file(const fs::path& file);
 
 // Throws an Error for an unknown name or parameter. Compiles and loads a .cpp file.
 StrategySpec parse_strategy(const Module& module, const std::string& text);

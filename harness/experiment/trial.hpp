@@ -23,7 +23,8 @@ struct Trial {
     std::vector<std::size_t> variants; // indexes into module.variants; empty for all
     const InputModel* model = nullptr; // stands in for the module's
     // If set, told of each failing cell; `test` counts from 1.
-    std::function<void(std::size_t variant, std::size_t test, Verdict verdict)> on_failure;
+    std::function<void(std::size_t variant, std::size_t test, Verdict verdict, std::string_view input)>
+        on_failure;
 };
 
 struct VariantOutcome {

@@ -16,6 +16,7 @@ class Workbench {
     const Module& module() const { return module_; }
     Isolation isolation() const { return isolation_; }
 
+    const Signature& signature() const;
     const InputModel& model() const;
     const Subject& subject(std::size_t variant) const; // an index into module().variants
 
