@@ -15,7 +15,7 @@ class SuiteReader {
     // A whole program's tests come packed with their standard input and files (see program_test.hpp).
     // `parameters` are the oracle's, if it takes fields: columns with just those names are put in their
     // order.
-    SuiteReader(const fs::path& suite, bool whole_program, std::vector<std::string> parameters = {});
+    SuiteReader(const fs::path& suite, bool whole_program, const std::vector<std::string>& parameters = {});
     ~SuiteReader();
     SuiteReader(SuiteReader&&) noexcept;
 

@@ -1,0 +1,170 @@
+#include "corpus/module.hpp"
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/installation.hpp"
+#include "base/text.hpp"
+#include "corpus/c_tokens.hpp"
+#include "corpus/module_files.hpp"
+
+#include <algorithm>
+
+namespace pest {
+namespace {
+
+constexpr std::string_view source_endings = ".c .cpp .cc .cxx";
+
+bool is_listed(std::string_view word, std::string_view list) {
+    const std::vector<std::string_view> words = split_words(list);
+    return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+std::optional<fs::path> oracle_in(const fs::path& folder) {
+    std::optional<fs::path> found;
+    for (const std::string_view ending : split_words(source_endings)) {
+        const fs::path path = folder / fmt::format("oracle{}", ending);
+        if (!fs::exists(path))
+            continue;
+        if (found)
+            fail("{}: holds both {} and {}; a module has one oracle", folder.string(),
+                 found->filename().string(), path.filename().string());
+        found = path;
+    }
+    return found;
+}
+
+fs::path module_folder(const std::string& name) {
+    if (!name.empty() && oracle_in(name))
+        return name;
+    const std::vector<std::string> built_in = built_in_modules();
+    if (std::find(built_in.begin(), built_in.end(), name) != built_in.end())
+        return data_folder() / "modules" / name;
+    if (fs::is_directory(name))
+        fail("{}: not a module, as it has no oracle.cpp or oracle.c; pest new makes a module", name);
+    if (fs::exists(name))
+        fail("{}: a module is a folder that holds an oracle.cpp or oracle.c, and this is a file", name);
+    if (name.find('/') != name.npos)
+        fail("{}: no such folder", name);
+    fail("no module or folder \"{}\"{}", name, did_you_mean(name, built_in));
+}
+
+std::string tested_function(const SourceFile& oracle) {
+    if (defines_function(oracle.text, "oracle"))
+        return "oracle";
+    if (defines_function(oracle.text, "main"))
+        return "main";
+    // A macro or an included file may hold the definition.
+    std::string all = oracle.text;
+    for (const SourceFile& header : included_headers({{oracle}}))
+        all += '\n' + header.text;
+    for (const char* name : {"oracle", "main"})
+        if (mentions_name(all, name))
+            return name;
+    fail("{}: defines neither oracle(...) nor main(){}", oracle.path.string(),
+         oracle.text.find('\0') != std::string::npos ? "; save it as UTF-8, not UTF-16" : "");
+}
+
+std::optional<SourceFile> optional_source(const fs::path& path) {
+    return fs::exists(path) ? std::optional(SourceFile{path, read_file(path)}) : std::nullopt;
+}
+
+void hash_files(Hash& hash, const fs::path& path) {
+    if (fs::is_regular_file(path))
+        hash.add(read_file(path));
+    for (const fs::path& file : files_below(path))
+        hash.add(file.lexically_relative(path).string()).add(read_file(file));
+}
+
+void hash_program(Hash& hash, const Program& program, const fs::path& folder) {
+    const auto add_flags = [&](const std::vector<std::string>& flags) {
+        for (std::string flag : flags) {
+            if (const std::size_t at = flag.find(folder.string()); !folder.empty() && at != flag.npos)
+                flag.replace(at, folder.string().size(), ".");
+            hash.add(flag);
+        }
+    };
+    hash.add(program.function);
+    add_flags(program.flags);
+    for (const SourceFile& file : program.files) {
+        hash.add(file.path.filename().string()).add(file.text);
+        add_flags(file.flags);
+    }
+    for (const SourceFile& header : included_headers(program))
+        hash.add(header.text);
+}
+
+} // namespace
+
+bool is_source_file(const fs::path& path) { return is_listed(path.extension().string(), source_endings); }
+
+bool is_patch_file(const fs::path& path) { return is_listed(path.extension().string(), ".patch .diff"); }
+
+bool is_stray_file(const fs::path& path) {
+    const std::string name = lower_case(path.filename().string());
+    return name.starts_with('.') || name.starts_with('#') || name.ends_with('~') ||
+           is_listed(name, "thumbs.db desktop.ini __macosx") ||
+           is_listed(path.extension().string(), ".bak .orig .rej .swp");
+}
+
+std::vector<fs::path> files_below(const fs::path& folder) {
+    std::vector<fs::path> files;
+    if (!fs::is_directory(folder))
+        return files;
+    for (auto entry = fs::recursive_directory_iterator(folder); entry != end(entry); ++entry) {
+        if (is_stray_file(entry->path()))
+            entry.disable_recursion_pending();
+        else if (entry->is_regular_file())
+            files.push_back(entry->path());
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+std::vector<std::string> built_in_modules() {
+    std::vector<std::string> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator(data_folder() / "modules"))
+        if (oracle_in(entry.path()))
+            names.push_back(entry.path().filename());
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
+Module load_module(const std::string& name_or_folder) {
+    Module module;
+    module.folder = fs::canonical(module_folder(name_or_folder));
+    module.name = module.folder.filename();
+    module.oracle.files = {*optional_source(*oracle_in(module.folder))};
+    module.oracle.function = tested_function(module.oracle.files[0]);
+    module.control = optional_source(module.folder / "control.cpp");
+    module.inputs = optional_source(module.folder / "inputs.cpp");
+    read_module_settings(module);
+    module.variants = read_variants(module);
+    return module;
+}
+
+std::string module_hash(const Module& module) {
+    Hash hash;
+    hash_program(hash, module.oracle, module.folder);
+    for (const std::optional<SourceFile>& file : {module.control, module.inputs})
+        hash_program(hash, file ? Program{{*file}} : Program{}, module.folder);
+    for (const Variant& variant : module.variants)
+        hash_files(hash.add(variant.name), variant.path);
+    for (const Range& range : module.domain)
+        hash.add(range.parameter).add(range.low).add(range.high);
+    for (const NamedStrategy& named : module.strategies) {
+        hash.add(named.name).add(named.strategy).add(named.sets.value_or(0)).add(named.size.value_or(0));
+        for (const std::string_view setting : split_words(named.strategy, ":,"))
+            if (setting.starts_with("file="))
+                hash_files(hash, module.folder / setting.substr(setting.find('=') + 1));
+    }
+    if (!module.folder.empty())
+        hash_files(hash, module.folder / "suites");
+    const Limits& limits = module.limits;
+    hash.add(fmt::format("{} {} {} {} {} {} {} {} {} {}", limits.oracle_steps, limits.variant_steps,
+                         limits.variant_factor, limits.mutant_steps, limits.mutant_factor, limits.heap_bytes,
+                         limits.output_bytes, limits.seconds, module.tolerance.absolute,
+                         module.tolerance.relative));
+    return hash.hex();
+}
+
+} // namespace pest

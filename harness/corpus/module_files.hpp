@@ -1,0 +1,34 @@
+// The parts of a module's folder.
+#pragma once
+
+#include "corpus/module.hpp"
+
+namespace pest {
+
+bool is_source_file(const fs::path& path);
+bool is_patch_file(const fs::path& path);
+// Hidden files, and what editors and file managers leave behind.
+bool is_stray_file(const fs::path& path);
+// Every file below `folder` but the stray ones, in order of path; none if there is no such folder.
+std::vector<fs::path> files_below(const fs::path& folder);
+
+// Reads module.toml, if there is one, into a module that has its folder and oracle.
+void read_module_settings(Module& module);
+
+// The files in variants/, with what variants.toml says of them.
+std::vector<Variant> read_variants(const Module& module);
+std::vector<std::string> retired_variants(const Module& module);
+
+// 32221 for 3222.1_v2; empty for a name of any other form.
+std::string class_in_name(std::string_view variant_name);
+
+// However its code is written. An unknown name is an Error.
+const Variant& find_variant(const Module& module, std::string_view name);
+
+// The oracle with its first file replaced by `text`: an edited copy, or a file that defines bug().
+Program edited_oracle(const Module& module, std::string text);
+
+// The variant against the oracle, file by file, without the change of the function's name.
+std::string variant_diff(const Module& module, const Variant& variant);
+
+} // namespace pest

@@ -1,0 +1,109 @@
+// module.toml
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/toml.hpp"
+#include "corpus/c_tokens.hpp"
+#include "corpus/module_files.hpp"
+
+namespace pest {
+namespace {
+
+constexpr int module_format = 1;
+
+Limits read_limits(const Toml& table) {
+    Limits limits;
+    const std::map<std::string, std::uint64_t*> counts{
+        {"oracle_steps", &limits.oracle_steps},     {"variant_steps", &limits.variant_steps},
+        {"variant_factor", &limits.variant_factor}, {"mutant_steps", &limits.mutant_steps},
+        {"mutant_factor", &limits.mutant_factor},   {"heap_bytes", &limits.heap_bytes},
+        {"output_bytes", &limits.output_bytes}};
+    std::vector<std::string> keys{"seconds"};
+    for (const auto& [key, count] : counts)
+        keys.push_back(key);
+    table.allow_only(keys);
+    for (const Toml& item : table.items) {
+        if (item.key != "seconds")
+            *counts.at(item.key) = item.integer(item.key.ends_with("factor") ? 0 : 1);
+        else if (limits.seconds = item.real(); limits.seconds == 0)
+            fail("{}: seconds must be more than 0", item.place);
+    }
+    return limits;
+}
+
+Tolerance read_tolerance(const Toml& table) {
+    table.allow_only({"absolute", "relative"});
+    Tolerance tolerance;
+    for (const Toml& item : table.items)
+        (item.key == "absolute" ? tolerance.absolute : tolerance.relative) = item.real();
+    return tolerance;
+}
+
+Range read_range(const Toml& item) {
+    if (item.kind == Toml::Kind::array && item.items.size() == 2)
+        return {item.key, item.items[0].scalar, item.items[1].scalar};
+    const std::string_view text = item.scalar;
+    const std::size_t dots = text.find("..");
+    if (dots == text.npos)
+        fail("{}: the range of {} must be like \"0..10\" or [0, 10]", item.place, item.key);
+    return {item.key, std::string(trim(text.substr(0, dots))), std::string(trim(text.substr(dots + 2)))};
+}
+
+std::vector<NamedStrategy> read_named_strategies(const Toml& list) {
+    std::vector<NamedStrategy> strategies;
+    for (const Toml& table : list.array()) {
+        table.allow_only({"name", "strategy", "sets", "size"});
+        NamedStrategy named{table.at("name").text(), table.at("strategy").text()};
+        if (const Toml* sets = table.find("sets"))
+            named.sets = sets->integer(1);
+        if (const Toml* size = table.find("size"))
+            named.size = size->integer(1);
+        for (const NamedStrategy& earlier : strategies)
+            if (earlier.name == named.name)
+                fail("{}: a second strategy is named \"{}\"", table.place, named.name);
+        strategies.push_back(std::move(named));
+    }
+    return strategies;
+}
+
+void add_sources(Module& module, const Toml& list) {
+    for (const Toml& item : list.array()) {
+        const fs::path path = (module.folder / item.text()).lexically_normal();
+        if (!fs::is_regular_file(path))
+            fail("{}: there is no source file {}", item.place, path.string());
+        if (path != module.oracle.files[0].path)
+            module.oracle.files.push_back({path, read_file(path)});
+    }
+}
+
+} // namespace
+
+void read_module_settings(Module& module) {
+    const fs::path path = module.folder / "module.toml";
+    if (!fs::exists(path))
+        return;
+    const Toml settings = read_toml(path);
+    if (const Toml* format = settings.find("format");
+        format != nullptr && format->integer(1) != module_format)
+        fail("{}: the module has format {}, and this PEST reads format {}; use a newer PEST", format->place,
+             format->scalar, module_format);
+    settings.allow_only({"format", "title", "flags", "sources", "limits", "tolerance", "domain", "strategy"});
+    for (const Toml& item : settings.items) {
+        if (item.key == "title")
+            module.title = item.text();
+        else if (item.key == "flags")
+            module.oracle.flags = absolute_flags(item.texts(), module.folder);
+        else if (item.key == "sources")
+            add_sources(module, item);
+        else if (item.key == "limits")
+            module.limits = read_limits(item);
+        else if (item.key == "tolerance")
+            module.tolerance = read_tolerance(item);
+        else if (item.key == "strategy")
+            module.strategies = read_named_strategies(item);
+        else if (item.key == "domain")
+            for (const Toml& range : item.table())
+                module.domain.push_back(read_range(range));
+    }
+}
+
+} // namespace pest

@@ -1,0 +1,27 @@
+// Makes a whole program's test stand alone, by taking in the files that it names.
+#pragma once
+
+#include "base/files.hpp"
+#include "corpus/program_test.hpp"
+
+namespace pest {
+
+// Arguments in shell quoting; `input_file` gets the word after an unquoted <. Nothing is expanded.
+ProgramTest parse_test_line(std::string_view line, std::string& input_file);
+
+// Adds each file that an argument names, relative to `folder`.
+void attach_named_files(ProgramTest& test, const fs::path& folder);
+
+// A line of a suite as a test's bytes, with its `< file` and named files read from `folder`.
+std::string packed_line(std::string_view line, const fs::path& folder);
+
+bool is_packed(std::string_view bytes);
+std::string pack_whole(const ProgramTest& test); // in the packed form, even if a line would do
+
+// A file that is, or is part of, one test. One past the limit on a test's size is an Error.
+std::string read_test_file(const fs::path& path);
+
+// A test as people read it, on one line.
+std::string test_text(std::string_view bytes, bool whole_program);
+
+} // namespace pest

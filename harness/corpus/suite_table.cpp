@@ -1,0 +1,146 @@
+// Suites as .csv and .tsv.
+#include "base/text.hpp"
+#include "corpus/csv_records.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <pest/tests.hpp>
+
+namespace pest {
+namespace {
+
+bool has_decimal_comma(std::string_view field) {
+    const std::vector<std::string_view> parts = split(field, ',');
+    return parts.size() == 2 && parse_number<double>(parts[0]) && parse_number<double>(parts[1]) &&
+           trim(parts[1]) == parts[1];
+}
+
+class TableSuite {
+  public:
+    TableSuite(const fs::path& suite, char usual_separator, const std::vector<std::string>& parameters)
+        : lines_(suite, 2 * max_test_bytes + 2), header_(find_header(lines_, usual_separator, parameters)) {
+        while (lines_.number() < header_.last_line)
+            lines_.next();
+        choose_columns(parameters);
+    }
+
+    std::optional<SuiteEntry> next() {
+        do {
+            if (!read_record(lines_, header_.dialect, record_))
+                return std::nullopt;
+        } while (is_empty_row() || repeats_header());
+        check_shape();
+        input_.clear();
+        for (const std::size_t column : inputs_)
+            input_.append(column == inputs_[0] ? "" : " ").append(record_[column]);
+        const std::string_view expected = expected_ ? trim(record_[*expected_]) : "";
+        return SuiteEntry{input_, expected.empty() ? std::nullopt : std::optional<std::string>(expected),
+                          record_.line};
+    }
+
+  private:
+    std::optional<std::size_t> column_named(std::string_view name) const {
+        const auto& names = header_.names;
+        if (std::count(names.begin(), names.end(), name) > 1)
+            lines_.refuse(header_.last_line, fmt::format("two columns are named \"{}\"", name));
+        const auto found = std::find(names.begin(), names.end(), name);
+        return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
+    }
+
+    void choose_columns(const std::vector<std::string>& parameters) {
+        const auto& names = header_.names;
+        std::vector<std::size_t> by_parameter;
+        for (const std::string& parameter : parameters)
+            if (std::count(names.begin(), names.end(), lower_case(parameter)) == 1)
+                by_parameter.push_back(*column_named(lower_case(parameter)));
+        const auto is_parameter = [&](std::size_t column) {
+            return std::find(by_parameter.begin(), by_parameter.end(), column) != by_parameter.end();
+        };
+        expected_ = column_named("expected");
+        for (std::size_t column = 0; column < names.size() && !expected_; ++column)
+            if (names[column].starts_with("expected") && !is_parameter(column)) // "Expected result"
+                expected_ = column;
+        for (std::size_t column = 0; column < names.size(); ++column) {
+            if (!expected_ && !is_parameter(column) &&
+                did_you_mean(names[column], {"expected"}).ends_with('?') && names[column].size() > 5)
+                lines_.refuse(
+                    header_.last_line,
+                    fmt::format("a column is named \"{}\"; did you mean \"expected\"?", names[column]));
+            if (column != expected_ && !names[column].empty())
+                inputs_.push_back(column);
+        }
+        const std::optional<std::size_t> input = column_named("input");
+        joined_ = !input ||
+                  (is_parameter(*input) && parameters.size() > 1 && by_parameter.size() == parameters.size());
+        if (!joined_)
+            inputs_ = {*input};
+        else if (by_parameter.size() == parameters.size() && by_parameter.size() == inputs_.size())
+            inputs_ = by_parameter;
+        if (inputs_.empty() && !names.empty())
+            lines_.refuse(header_.last_line, "the header has no column for the input");
+        header_.dialect.padded = header_.dialect.padded || inputs_.size() > 1;
+    }
+
+    // "" in the one column of input is the empty test.
+    bool is_empty_row() const {
+        if (record_.filled() > 0)
+            return false;
+        if (inputs_.size() != 1 || inputs_[0] >= record_.fields.size() || !record_.fields[inputs_[0]])
+            return true;
+        return !record_.quoted;
+    }
+
+    // As in files that were joined end to end.
+    bool repeats_header() const {
+        for (std::size_t column = 0; column < header_.names.size(); ++column)
+            if (lower_case(trim(without_bom(record_[column]))) != header_.names[column])
+                return false;
+        return header_.names.size() > 1;
+    }
+
+    void check_shape() const {
+        const auto& names = header_.names;
+        if (names.empty())
+            lines_.refuse(
+                record_.line,
+                "found no header; start the file with a row of column names, such as input,expected");
+        const bool too_many = record_.width() > names.size();
+        if (too_many || record_.fields.size() <= *std::max_element(inputs_.begin(), inputs_.end()))
+            lines_.refuse(
+                record_.line,
+                fmt::format("expected {} ({}) but found {}{}", counted(names.size(), "value"),
+                            join(names, ", "), too_many ? record_.width() : record_.fields.size(),
+                            too_many ? "; put quotes around a value that holds the separator" : ""));
+        for (std::size_t column = 0; joined_ && column < names.size(); ++column) {
+            if (names[column].empty() && !trim(record_[column]).empty())
+                lines_.refuse(
+                    record_.line,
+                    fmt::format("column {} has a value but no name in the header; name it or remove it",
+                                column + 1));
+            if (inputs_.size() > 1 && column != expected_ && has_decimal_comma(record_[column]))
+                lines_.refuse(
+                    record_.line,
+                    fmt::format("\"{}\" could be one number or two; write numbers with a decimal point "
+                                "and no thousands separator",
+                                record_[column]));
+        }
+    }
+
+    SuiteLines lines_;
+    CsvHeader header_;
+    std::vector<std::size_t> inputs_;
+    std::optional<std::size_t> expected_;
+    bool joined_ = false;
+    CsvRecord record_;
+    std::string input_;
+};
+
+} // namespace
+
+SuiteSource table_source(const fs::path& suite, char usual_separator,
+                         const std::vector<std::string>& parameters) {
+    return
+        [table = std::make_shared<TableSuite>(suite, usual_separator, parameters)] { return table->next(); };
+}
+
+} // namespace pest

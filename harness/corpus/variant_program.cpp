@@ -1,0 +1,146 @@
+// The whole source of a variant, in whichever form it is stored.
+#include "base/diff.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "corpus/c_tokens.hpp"
+#include "corpus/module_files.hpp"
+
+#include <algorithm>
+
+namespace pest {
+namespace {
+
+// The program's text for `path`; a file that is not one of its sources stands in for a header.
+std::string& text_at(Program& program, const fs::path& path) {
+    for (std::vector<SourceFile>* files : {&program.files, &program.headers})
+        for (SourceFile& file : *files)
+            if (file.path == path)
+                return file.text;
+    program.headers.push_back({path, fs::exists(path) ? read_file(path) : ""});
+    return program.headers.back().text;
+}
+
+std::vector<SourceFile> sources_and_headers(const Program& program) {
+    std::vector<SourceFile> files = included_headers(program);
+    files.insert(files.begin(), program.files.begin(), program.files.end());
+    return files;
+}
+
+// The function keeps its name where another would change the program or break it.
+bool can_be_renamed(const Module& module, const Program& program) {
+    const std::vector<SourceFile> files = sources_and_headers(program);
+    if (module.control && mentions_name(module.control->text, "bug"))
+        return false;
+    for (const SourceFile& file : files) {
+        if (&file != files.data() && mentions_name(file.text, "oracle"))
+            return false;
+        for (const char* name : {"bug", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "source_location"})
+            if (mentions_name(file.text, name))
+                return false;
+    }
+    return true;
+}
+
+Program with_function_named(const Module& module, Program program) {
+    if (module.oracle.function != "oracle")
+        return program;
+    std::string& text = program.files[0].text;
+    const bool is_copy = defines_function(text, "oracle") || !mentions_name(text, "bug");
+    // A bug() that the oracle has too is just one of its helpers.
+    const bool has_own_bug =
+        defines_function(text, "bug") && !defines_function(module.oracle.files[0].text, "bug");
+    if (has_own_bug || !is_copy) {
+        program.function = "bug";
+    } else if (can_be_renamed(module, program)) {
+        text = with_name_replaced(text, "oracle", "bug");
+        program.function = "bug";
+    }
+    return program;
+}
+
+Program patched_program(const Module& module, const fs::path& patch_path) {
+    const std::string patch = read_file(patch_path);
+    const std::string named = '/' + patched_file(patch);
+    fs::path target = module.oracle.files[0].path;
+    std::size_t longest_match = 0;
+    for (const SourceFile& file : sources_and_headers(module.oracle))
+        for (const fs::path& ending : {file.path.lexically_relative(module.folder), file.path.filename()})
+            if (named.ends_with('/' + ending.string()) && ending.string().size() > longest_match) {
+                longest_match = ending.string().size();
+                target = file.path;
+            }
+    Program program = module.oracle;
+    std::string& text = text_at(program, target);
+    text = apply_diff(text, patch, patch_path.string());
+    return program;
+}
+
+Program overlaid_program(const Module& module, const fs::path& folder) {
+    Program program = module.oracle;
+    for (const fs::path& file : files_below(folder)) {
+        const fs::path replaced = module.folder / file.lexically_relative(folder);
+        if (is_source_file(file) && !fs::exists(replaced))
+            fail("{}: replaces none of the module's files; name it as the one that it replaces, such as {}",
+                 file.string(), program.files[0].path.filename().string());
+        text_at(program, replaced) = read_file(file);
+    }
+    return program;
+}
+
+Program whole_file_program(const Module& module, const fs::path& path) {
+    Program program = module.oracle;
+    SourceFile& file = program.files[0];
+    file.path = path;
+    file.text = read_file(path);
+    file.flags.insert(file.flags.end(), {"-iquote", module.folder});
+    const bool has_function = module.whole_program()
+                                  ? mentions_name(file.text, "main")
+                                  : mentions_name(file.text, "bug") || mentions_name(file.text, "oracle");
+    if (!has_function && included_headers({{file}, {}, {}, program.flags}).empty())
+        fail("{}: does not define {}", path.string(), module.whole_program() ? "main()" : "bug(...)");
+    return program;
+}
+
+Program stored_program(const Module& module, const Variant& variant) {
+    if (fs::is_directory(variant.path))
+        return overlaid_program(module, variant.path);
+    return is_patch_file(variant.path) ? patched_program(module, variant.path)
+                                       : whole_file_program(module, variant.path);
+}
+
+} // namespace
+
+Program variant_program(const Module& module, const Variant& variant) {
+    return with_function_named(module, stored_program(module, variant));
+}
+
+Program edited_oracle(const Module& module, std::string text) {
+    Program program = module.oracle;
+    program.files[0].text = std::move(text);
+    return with_function_named(module, std::move(program));
+}
+
+std::string variant_diff(const Module& module, const Variant& variant) {
+    Program faulty = stored_program(module, variant);
+    Program correct = module.oracle;
+    SourceFile& first = faulty.files[0];
+    first.path = correct.files[0].path;
+    if (!module.whole_program() && !mentions_name(first.text, "oracle"))
+        first.text = with_name_replaced(first.text, "bug", "oracle");
+    const auto with_plain_endings = [](std::string_view text) {
+        std::string plain;
+        for (const std::string_view line : split_lines(without_bom(text)))
+            plain.append(line) += '\n';
+        return plain;
+    };
+    std::string diff;
+    for (const std::vector<SourceFile>* files : {&faulty.files, &faulty.headers})
+        for (const SourceFile& file : *files) {
+            const std::string name = file.path.lexically_relative(module.folder);
+            diff += unified_diff(with_plain_endings(text_at(correct, file.path)),
+                                 with_plain_endings(file.text), name, name + '\t' + variant.name);
+        }
+    return diff;
+}
+
+} // namespace pest
