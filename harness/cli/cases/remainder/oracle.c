@@ -1,0 +1,4 @@
+int oracle(int a, int b) {
+    int rest = a % b;
+    return rest;
+}

@@ -1,0 +1,4 @@
+int bug(int a, int b) {
+    int rest = a % (b - 1);
+    return rest;
+}
