@@ -35,6 +35,9 @@ Toml plain_toml(const toml::node& node, std::string_view key, const std::string&
     } else if (const auto* real = node.as_floating_point()) {
         value.kind = Toml::Kind::real;
         value.scalar = fmt::format("{}", real->get());
+    } else if (const auto* flag = node.as_boolean()) {
+        value.kind = Toml::Kind::boolean;
+        value.scalar = flag->get() ? "true" : "false";
     }
     return value;
 }
@@ -81,6 +84,11 @@ double Toml::real() const {
     const auto number = kind == Kind::text ? std::nullopt : parse_number<double>(scalar);
     require_toml(*this, number && std::isfinite(*number) && *number >= 0, "a number of at least 0");
     return *number;
+}
+
+bool Toml::boolean() const {
+    require_toml(*this, kind == Kind::boolean, "true or false");
+    return scalar == "true";
 }
 
 void Toml::allow_only(const std::vector<std::string>& keys) const {

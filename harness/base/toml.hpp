@@ -9,7 +9,7 @@
 namespace pest {
 
 struct Toml {
-    enum class Kind { table, array, text, integer, real, other };
+    enum class Kind { table, array, text, integer, real, boolean, other };
     Kind kind = Kind::table;
     std::string key;         // of an array's item, the array's
     std::string place;       // FILE:LINE
@@ -23,6 +23,7 @@ struct Toml {
     std::vector<std::string> texts() const;
     std::int64_t integer(std::int64_t least = 0, std::int64_t most = INT64_MAX) const;
     double real() const; // finite and not negative
+    bool boolean() const;
     void allow_only(const std::vector<std::string>& keys) const;
     const Toml* find(std::string_view name) const;
     const Toml& at(std::string_view name) const;

@@ -15,6 +15,9 @@ std::vector<fs::path> files_below(const fs::path& folder);
 // Reads module.toml, if there is one, into a module that has its folder and oracle.
 void read_module_settings(Module& module);
 
+struct Toml;
+Range read_range(const Toml& item); // a = "0..10" or a = [0, 10]
+
 // The files in variants/, with what variants.toml says of them.
 std::vector<Variant> read_variants(const Module& module);
 std::vector<std::string> retired_variants(const Module& module);

@@ -38,16 +38,6 @@ Tolerance read_tolerance(const Toml& table) {
     return tolerance;
 }
 
-Range read_range(const Toml& item) {
-    if (item.kind == Toml::Kind::array && item.items.size() == 2)
-        return {item.key, item.items[0].scalar, item.items[1].scalar};
-    const std::string_view text = item.scalar;
-    const std::size_t dots = text.find("..");
-    if (dots == text.npos)
-        fail("{}: the range of {} must be like \"0..10\" or [0, 10]", item.place, item.key);
-    return {item.key, std::string(trim(text.substr(0, dots))), std::string(trim(text.substr(dots + 2)))};
-}
-
 std::vector<NamedStrategy> read_named_strategies(const Toml& list) {
     std::vector<NamedStrategy> strategies;
     for (const Toml& table : list.array()) {
@@ -76,6 +66,16 @@ void add_sources(Module& module, const Toml& list) {
 }
 
 } // namespace
+
+Range read_range(const Toml& item) {
+    if (item.kind == Toml::Kind::array && item.items.size() == 2)
+        return {item.key, item.items[0].scalar, item.items[1].scalar};
+    const std::string_view text = item.scalar;
+    const std::size_t dots = text.find("..");
+    if (dots == text.npos)
+        fail("{}: the range of {} must be like \"0..10\" or [0, 10]", item.place, item.key);
+    return {item.key, std::string(trim(text.substr(0, dots))), std::string(trim(text.substr(dots + 2)))};
+}
 
 void read_module_settings(Module& module) {
     const fs::path path = module.folder / "module.toml";
