@@ -70,7 +70,7 @@ struct FaultPair {
     double p_holm = 1; // over this fault's pairs
 };
 
-struct Prediction {
+struct FaultPrediction {
     std::string module;
     std::string variant;
     std::string fault_class;
@@ -111,8 +111,8 @@ struct Figures {
     std::vector<FaultPair> fault_pairs;
     std::vector<FaultSurvival> sole_finds; // faults that this strategy killed and every rival missed
 
-    std::vector<Prediction> predictions; // the faults that have a sensitivity
-    std::vector<PredictionFit> fits;     // the overall one first
+    std::vector<FaultPrediction> predictions; // the faults that have a sensitivity
+    std::vector<PredictionFit> fits;          // the overall one first
 };
 
 Figures figures_of(const Study& study);

@@ -61,6 +61,13 @@ struct Study {
     std::vector<ModuleResults> results; // by module
 };
 
+inline constexpr const char* trials_name = "trials.csv";
+inline constexpr const char* faults_name = "faults.csv";
+
+Study blank_study(const Manifest& manifest); // with room for every result
+std::string trials_csv(const Study& study);
+std::string faults_csv(const Study& study);
+
 bool is_result_folder(const fs::path& folder);
 
 // Reads manifest.json, trials.csv and faults.csv, and nothing else. Throws an Error if they are unfinished
