@@ -191,6 +191,17 @@ std::string unified_diff(std::string_view before, std::string_view after, std::s
     return diff;
 }
 
+std::string source_diff(std::string_view before, std::string_view after, std::string_view before_name,
+                        std::string_view after_name) {
+    const auto plain = [](std::string_view text) {
+        std::string lines;
+        for (const std::string_view line : split_lines(without_bom(text)))
+            lines.append(line) += '\n';
+        return lines;
+    };
+    return unified_diff(plain(before), plain(after), before_name, after_name);
+}
+
 std::string apply_diff(std::string_view before, std::string_view patch, std::string_view patch_name) {
     const DiffLines lines = lines_with_endings(before);
     const std::string_view ending = !lines.empty() && lines[0].ends_with("\r\n") ? "\r\n" : "\n";

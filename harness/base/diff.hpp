@@ -10,6 +10,10 @@ namespace pest {
 std::string unified_diff(std::string_view before, std::string_view after, std::string_view before_name,
                          std::string_view after_name);
 
+// The same, but blind to line endings and byte-order marks, which editors change unasked.
+std::string source_diff(std::string_view before, std::string_view after, std::string_view before_name,
+                        std::string_view after_name);
+
 // Applies what diff -u or git diff wrote, whatever the line endings of either. A hunk whose lines have moved
 // is found; one whose lines have changed is an Error that names `patch_name` and the line.
 std::string apply_diff(std::string_view before, std::string_view patch, std::string_view patch_name);

@@ -135,6 +135,8 @@ std::string cell_text(const Table::Cell& cell, const Table::Column& column) {
     const double unit = std::pow(10.0, -*column.decimals);
     if (*rate > 0 && *rate <= unit / 2)
         return fmt::format("<{:.{}f}", unit, *column.decimals);
+    if (*column.decimals > 1 && *rate < 1 && *rate >= 1 - unit / 2)
+        return fmt::format(">{:.{}f}", 1 - unit, *column.decimals);
     return fmt::format("{:.{}f}", *rate, *column.decimals);
 }
 

@@ -167,6 +167,14 @@ std::string printable(std::string_view bytes, std::string_view kept) {
     return text;
 }
 
+std::string abridged(std::string_view text, std::size_t most_bytes) {
+    if (text.size() <= most_bytes)
+        return std::string(text);
+    while (most_bytes > 0 && (text[most_bytes] & 0xc0) == 0x80) // not within a character
+        --most_bytes;
+    return std::string(text.substr(0, most_bytes)) + "...";
+}
+
 bool is_utf8(std::string_view bytes) {
     while (!bytes.empty()) {
         const std::size_t length = first_code_point(bytes).bytes;

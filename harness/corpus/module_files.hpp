@@ -28,8 +28,11 @@ std::string class_in_name(std::string_view variant_name);
 // However its code is written. An unknown name is an Error.
 const Variant& find_variant(const Module& module, std::string_view name);
 
-// The oracle with its first file replaced by `text`: an edited copy, or a file that defines bug().
-Program edited_oracle(const Module& module, std::string text);
+// Keeps the named variants, or all if none is named.
+void select_variants(Module& module, const std::vector<std::string>& names);
+
+// The oracle with its first file replaced by `text`, an edited copy that diagnostics call `path`.
+Program edited_oracle(const Module& module, const std::string& text, const fs::path& path);
 
 // The variant against the oracle, file by file, without the change of the function's name.
 std::string variant_diff(const Module& module, const Variant& variant);

@@ -5,8 +5,9 @@
 #include "corpus/program_files.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <fstream>
 #include <pest/tests.hpp>
-#include <utility>
 
 namespace pest {
 namespace {
@@ -135,9 +136,20 @@ ProgramTest parse_test_line(std::string_view line, std::string& input_file) {
 }
 
 std::string read_test_file(const fs::path& path) {
-    if (fs::file_size(path) > max_test_bytes)
+    std::ifstream file(path, std::ios::binary); // it may be a pipe, with no size and no end
+    std::string bytes;
+    for (char block[1U << 16U]; bytes.size() <= max_test_bytes && file;)
+        bytes.append(block, file.read(block, sizeof block).gcount());
+    if (bytes.size() <= max_test_bytes && !file.eof())
+        fail("{}: cannot read: {}", path.string(), std::strerror(errno));
+    if (bytes.size() > max_test_bytes)
         fail("{}: a test may hold at most {} MiB", path.string(), max_test_bytes >> 20U);
-    return read_file(path);
+    return bytes;
+}
+
+std::string test_from_file(const fs::path& path, bool whole_program) {
+    std::string bytes = read_test_file(path);
+    return whole_program && !is_packed(bytes) ? pack({.input = bytes}) : bytes;
 }
 
 void attach_named_files(ProgramTest& test, const fs::path& folder) {

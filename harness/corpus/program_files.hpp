@@ -21,6 +21,9 @@ std::string pack_whole(const ProgramTest& test); // in the packed form, even if 
 // A file that is, or is part of, one test. One past the limit on a test's size is an Error.
 std::string read_test_file(const fs::path& path);
 
+// The test that a file is: for a whole program, its standard input, unless it is a packed test.
+std::string test_from_file(const fs::path& path, bool whole_program);
+
 // A test as people read it, on one line.
 std::string test_text(std::string_view bytes, bool whole_program);
 

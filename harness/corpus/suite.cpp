@@ -42,9 +42,7 @@ SuiteSource folder_source(const fs::path& folder, bool whole_program) {
             bytes = std::string()]() mutable -> std::optional<SuiteEntry> {
         if (next == files.size())
             return std::nullopt;
-        bytes = read_test_file(files[next++]);
-        if (whole_program && !is_packed(bytes))
-            bytes = pack({.input = bytes});
+        bytes = test_from_file(files[next++], whole_program);
         return SuiteEntry{.input = bytes, .complete = true};
     };
 }

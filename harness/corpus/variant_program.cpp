@@ -114,9 +114,9 @@ Program variant_program(const Module& module, const Variant& variant) {
     return with_function_named(module, stored_program(module, variant));
 }
 
-Program edited_oracle(const Module& module, std::string text) {
+Program edited_oracle(const Module& module, const std::string& text, const fs::path& path) {
     Program program = module.oracle;
-    program.files[0].text = std::move(text);
+    program.files[0].text = fmt::format("#line 1 {}\n{}", json_string(path.string()), without_bom(text));
     return with_function_named(module, std::move(program));
 }
 
@@ -127,18 +127,11 @@ std::string variant_diff(const Module& module, const Variant& variant) {
     first.path = correct.files[0].path;
     if (!module.whole_program() && !mentions_name(first.text, "oracle"))
         first.text = with_name_replaced(first.text, "bug", "oracle");
-    const auto with_plain_endings = [](std::string_view text) {
-        std::string plain;
-        for (const std::string_view line : split_lines(without_bom(text)))
-            plain.append(line) += '\n';
-        return plain;
-    };
     std::string diff;
     for (const std::vector<SourceFile>* files : {&faulty.files, &faulty.headers})
         for (const SourceFile& file : *files) {
             const std::string name = file.path.lexically_relative(module.folder);
-            diff += unified_diff(with_plain_endings(text_at(correct, file.path)),
-                                 with_plain_endings(file.text), name, name + '\t' + variant.name);
+            diff += source_diff(text_at(correct, file.path), file.text, name, name + '\t' + variant.name);
         }
     return diff;
 }

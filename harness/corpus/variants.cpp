@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <set>
 
 namespace pest {
 namespace {
@@ -107,6 +108,14 @@ const Variant& find_variant(const Module& module, std::string_view name) {
     if (index == module.variants.size())
         fail("{} has no variant \"{}\"{}", module.name, name, nearest_variant(module.variants, name));
     return module.variants[index];
+}
+
+void select_variants(Module& module, const std::vector<std::string>& names) {
+    std::set<std::string> wanted;
+    for (const std::string& name : names)
+        wanted.insert(find_variant(module, name).name);
+    std::erase_if(module.variants,
+                  [&](const Variant& variant) { return !names.empty() && !wanted.contains(variant.name); });
 }
 
 std::vector<std::string> retired_variants(const Module& module) {

@@ -1,0 +1,66 @@
+#include "corpus/authoring.hpp"
+
+#include "base/diff.hpp"
+#include "base/error.hpp"
+#include "base/installation.hpp"
+#include "base/text.hpp"
+#include "base/toml.hpp"
+#include "corpus/c_tokens.hpp"
+#include "corpus/module_files.hpp"
+
+#include <algorithm>
+
+namespace pest {
+
+void create_module(const fs::path& folder) {
+    if (fs::exists(folder) && (!fs::is_directory(folder) || !fs::is_empty(folder)))
+        fail("{}: exists already; name a new folder", folder.string());
+    const fs::path original = data_folder() / "template";
+    for (const fs::path& file : files_below(original))
+        write_file(folder / file.lexically_relative(original), read_file(file));
+}
+
+std::string next_variant_name(const Module& module, const std::string& fault_class) {
+    std::vector<std::string> names = retired_variants(module);
+    for (const Variant& variant : module.variants)
+        names.push_back(variant.name);
+    unsigned last = 0;
+    for (const std::string& name : names)
+        if (class_in_name(name) == fault_class && (!fault_class.empty() || name.starts_with('v')))
+            last = std::max(last, parse_number<unsigned>(name.substr(name.find('v') + 1)).value_or(0));
+    return fmt::format("{}{}v{}", fault_class, fault_class.empty() ? "" : "_", last + 1);
+}
+
+std::string patch_of_oracle(const Module& module, std::string_view edited) {
+    const SourceFile& oracle = module.oracle.files[0];
+    const bool renamed = !module.whole_program() && !mentions_name(edited, "oracle");
+    const std::string name = oracle.path.filename();
+    return source_diff(oracle.text, renamed ? with_name_replaced(edited, "bug", "oracle") : edited, name,
+                       name);
+}
+
+std::string witness_entry(std::string_view witness) {
+    if (is_utf8(witness) && witness.find('\0') == witness.npos)
+        return "witness = " + toml_string(witness);
+    return "witness_base64 = " + toml_string(to_base64(witness));
+}
+
+void store_variant(const Module& module, const Variant& variant, std::string_view patch) {
+    const fs::path notes = module.folder / "variants.toml";
+    std::string text = fs::exists(notes) ? read_file(notes) : "";
+    text += text.empty() ? "" : text.ends_with('\n') ? "\n" : "\n\n";
+    text += fmt::format("[{}]\n", variant.name);
+    if (!variant.description.empty())
+        text += fmt::format("description = {}\n", toml_string(variant.description));
+    text += witness_entry(*variant.witness) + '\n';
+    std::vector<std::string> hints(variant.hints.size());
+    std::transform(variant.hints.begin(), variant.hints.end(), hints.begin(), toml_string);
+    if (!hints.empty())
+        text += fmt::format("hints = [{}]\n", join(hints, ", "));
+    for (const auto& [taxonomy, code] : variant.classes)
+        text += fmt::format("{} = {}\n", taxonomy, toml_string(code));
+    write_file(variant.path, patch);
+    write_file(notes, text);
+}
+
+} // namespace pest

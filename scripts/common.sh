@@ -1,0 +1,66 @@
+# What the scripts share. All that it prints goes to standard error.
+# shellcheck shell=bash
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build=$root/build
+
+# install_packages PURPOSE...: installs the missing packages that packages.txt lists for these purposes.
+install_packages() {
+    local purpose package command installed missing=() as_root=()
+    if ! command -v dpkg-query >/dev/null; then
+        echo "pest: not a Debian system; if the build fails, install what scripts/packages.txt lists" >&2
+        return
+    fi
+    installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package} \n')
+    while read -r purpose package command; do
+        if [[ -n $package && " $* " == *" $purpose "* && $'\n'$installed != *$'\n'"installed $package "* ]]; then
+            command -v "$command" >/dev/null || missing+=("$package")
+        fi
+    done <"$root/scripts/packages.txt"
+    ((${#missing[@]} > 0)) || return 0
+
+    ((EUID == 0)) || as_root=(sudo)
+    echo "pest: installing ${missing[*]}${as_root[*]:+, with sudo}" >&2
+    # One unreachable source fails the update, though the others may hold all that is needed.
+    "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
+    if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null; then
+        echo "pest: could not install them; as root, run: apt-get install ${missing[*]}" >&2
+        exit 2
+    fi
+}
+
+# configure [CMAKE OPTION]...: sets up build/, afresh if it was made for another folder.
+configure() {
+    if ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$build/CMakeCache.txt" || [[ ! -f $build/build.ninja ]]; then
+        set -- --fresh "$@"
+    fi
+    (($# == 0)) || cmake -S "$root" --preset default --log-level=WARNING "$@" >&2 </dev/null
+}
+
+# build_target TARGET: one build at a time, so that several scripts can start together.
+build_target() {
+    mkdir -p "$build"
+    {
+        flock 9
+        configure && cmake --build "$build" --target "$1" --parallel "$(nproc)" >&2 </dev/null
+    } 9>"$build/.lock"
+}
+
+# Builds the pest program, unless no source has changed since the last time.
+build_pest() {
+    local stamp=$build/.pest-built started
+    local sources=("$root"/{CMakeLists.txt,CMakePresets.json,harness,strategies,scripts/packages.txt})
+    if [[ -x $build/bin/pest && -f $stamp && $(<"$stamp") == "$root" &&
+        -z $(find "${sources[@]}" -name node_modules -prune -o -newer "$stamp" -print -quit) ]]; then
+        return
+    fi
+    install_packages build
+    started=$(date +%s.%N)
+    if ! build_target pest; then
+        echo "pest: the build failed" >&2
+        exit 70
+    fi
+    echo "$root" >"$stamp"
+    touch --date="@$started" "$stamp"
+}
