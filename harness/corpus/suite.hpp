@@ -28,6 +28,9 @@ class SuiteReader {
     std::unique_ptr<State> state_;
 };
 
+// One line of a .jsonl suite, whose files are in `folder`. An Error gives the cause and no place.
+void add_json_test(Tests& tests, std::string_view line, const fs::path& folder, bool whole_program);
+
 // All of a suite that is known to be small.
 Tests read_suite(const fs::path& suite, bool whole_program);
 

@@ -1,6 +1,7 @@
 // Suites as JSON Lines.
 #include "base/text.hpp"
 #include "corpus/program_files.hpp"
+#include "corpus/suite.hpp"
 #include "corpus/suite_lines.hpp"
 
 #include <nlohmann/json.hpp>
@@ -11,28 +12,22 @@ namespace {
 
 using Json = nlohmann::json;
 
-class JsonLinesSuite {
+class JsonTestReader {
   public:
-    JsonLinesSuite(const fs::path& suite, bool whole_program)
-        : lines_(suite, longest_line), folder_(suite.parent_path()), whole_program_(whole_program) {}
+    JsonTestReader(fs::path folder, bool whole_program)
+        : folder_(std::move(folder)), whole_program_(whole_program) {}
 
-    std::optional<SuiteEntry> next() {
-        std::optional<std::string_view> line = lines_.next();
-        while (line && trim(*line).empty())
-            line = lines_.next();
-        if (!line)
-            return std::nullopt;
-        const Json value = parse(*line);
-        SuiteEntry entry{.row = lines_.number()};
+    SuiteEntry read(std::string_view line) {
+        const Json value = parse(line);
+        SuiteEntry entry;
         input_ = value.is_object() ? read_object(value, entry) : input_text(value);
         entry.input = input_;
         return entry;
     }
 
   private:
-    static constexpr std::size_t longest_line = 6 * max_test_bytes + 1024; // every byte as \u0000
-
-    [[noreturn]] void refuse(std::string_view cause) const { lines_.refuse(lines_.number(), cause); }
+    // The caller knows the place.
+    [[noreturn]] static void refuse(std::string_view cause) { fail("{}", cause); }
 
     Json parse(std::string_view line) const {
         std::size_t events = 0;
@@ -125,7 +120,6 @@ class JsonLinesSuite {
         return test;
     }
 
-    SuiteLines lines_;
     fs::path folder_;
     bool whole_program_;
     std::string input_;
@@ -134,7 +128,32 @@ class JsonLinesSuite {
 } // namespace
 
 SuiteSource jsonl_source(const fs::path& suite, bool whole_program) {
-    return [lines = std::make_shared<JsonLinesSuite>(suite, whole_program)] { return lines->next(); };
+    constexpr std::size_t longest_line = 6 * max_test_bytes + 1024; // every byte as \u0000
+    return
+        [lines = std::make_shared<SuiteLines>(suite, longest_line),
+         reader = JsonTestReader(suite.parent_path(), whole_program)]() mutable -> std::optional<SuiteEntry> {
+            std::optional<std::string_view> line = lines->next();
+            while (line && trim(*line).empty())
+                line = lines->next();
+            if (!line)
+                return std::nullopt;
+            try {
+                SuiteEntry entry = reader.read(*line);
+                entry.row = lines->number();
+                return entry;
+            } catch (const Error& error) {
+                lines->refuse(lines->number(), error.what());
+            }
+        };
+}
+
+void add_json_test(Tests& tests, std::string_view line, const fs::path& folder, bool whole_program) {
+    JsonTestReader reader(folder, whole_program);
+    SuiteEntry entry = reader.read(line);
+    if (whole_program && !entry.complete)
+        tests.add(packed_line(entry.input, folder), std::move(entry.expected));
+    else
+        tests.add(entry.input, std::move(entry.expected));
 }
 
 } // namespace pest

@@ -1,6 +1,7 @@
 #include "experiment/generator_process.hpp"
 
 #include "base/text.hpp"
+#include "corpus/program_files.hpp"
 #include "corpus/suite.hpp"
 #include "experiment/generator.hpp"
 
@@ -151,11 +152,18 @@ std::optional<std::string_view> GeneratorProcess::read_line() {
 
 void GeneratorProcess::add_test(std::string_view line, Tests& tests) {
     const bool whole_program = setup_.bench.module().whole_program();
+    try {
+        if (is_json_test(line))
+            add_json_test(tests, line, setup_.spec.folder, whole_program);
+        else if (whole_program)
+            tests.add(packed_line(line, setup_.spec.folder));
+        else
+            tests.add(line);
+    } catch (const Error& error) {
+        refuse(fmt::format("printed no test on line {}: {}", lines_, error.what()));
+    }
     ++tests_;
     expect_test();
-    if (!whole_program && !is_json_test(line))
-        return tests.add(line);
-    tests.add(line);
 }
 
 void GeneratorProcess::send(std::string_view text) {
