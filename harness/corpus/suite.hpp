@@ -13,7 +13,7 @@ namespace pest {
 class SuiteReader {
   public:
     // A whole program's tests come packed with their standard input and files (see program_test.hpp).
-    // `parameters` are the oracle's, if it takes fields: columns with just those names are put in their
+    // `parameters` are the oracle's, if it takes fields: columns with those names are taken in their
     // order.
     SuiteReader(const fs::path& suite, bool whole_program, const std::vector<std::string>& parameters = {});
     ~SuiteReader();

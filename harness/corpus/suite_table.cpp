@@ -74,7 +74,7 @@ class TableSuite {
                   (is_parameter(*input) && parameters.size() > 1 && by_parameter.size() == parameters.size());
         if (!joined_)
             inputs_ = {*input};
-        else if (by_parameter.size() == parameters.size() && by_parameter.size() == inputs_.size())
+        else if (!parameters.empty() && by_parameter.size() == parameters.size())
             inputs_ = by_parameter;
         if (inputs_.empty() && !names.empty())
             lines_.refuse(header_.last_line, "the header has no column for the input");

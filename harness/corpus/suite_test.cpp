@@ -51,7 +51,7 @@ TEST_CASE("a table as people save it gives the clean table's tests") {
         CHECK(suite_read("s.CSV", saved) == "3 4 5=scalene|1 1=error|");
     }
     CHECK(suite_read("s.csv", "Sides\nx; y\n1; 2\n3; 4\n") == "1 2|3 4|");
-    CHECK(suite_read("s.csv", "B,A\n1,2\n", {"a", "b"}) == "2 1|");
+    CHECK(suite_read("s.csv", "B,A,note\n1,2,checked\n", {"a", "b"}) == "2 1|");
     CHECK(suite_read("s.csv", "input\r\n\"a\r\nb\"\r\n\"\"\r\n x \r\n1;2\r\n") == "a\nb|| x |1;2|");
     CHECK(suite_read("s.tsv", "input\texpected\nsay \"hi\", ok\t1\n\terror\n") == "say \"hi\", ok=1|=error|");
 }
