@@ -1,15 +1,11 @@
 // Mutation analysis: which of a program's mutants the tests kill.
 #pragma once
 
+#include "analysis/equivalence.hpp"
 #include "analysis/interval.hpp"
-#include "analysis/metamutant.hpp"
 #include "execute/batch.hpp"
 
 namespace pest {
-
-// How hard to try to prove a survivor equivalent. `quick` compares optimised copies of its function, all in
-// one compile; `full` also compiles the whole file for each survivor that is left.
-enum class Proofs { none, quick, full };
 
 struct MutationOptions {
     unsigned jobs = 1;

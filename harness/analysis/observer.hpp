@@ -8,6 +8,7 @@ namespace pest {
 
 // Cells for Observer::runner(). A mutant's or location's `skipped` must be empty.
 Cell mutant_cell(std::size_t test, std::size_t mutant);
+Cell inactive_cell(std::size_t test);
 
 // Change 0 adds 1, change 1 takes 1 away, and each from 2 to 31 gives another value drawn from `seed`.
 // A negation or a skip ignores both. `execution` counts from 0.
@@ -36,6 +37,7 @@ struct LocationSample {
 };
 
 struct DistinctHashes;
+std::size_t distinct_slots(const Metamutant& metamutant); // the most that one of them may use
 
 // Keep it across loads of the batch, which must outlive it, as must the metamutant. One thread at a time.
 class Observer {

@@ -77,6 +77,9 @@ struct LocationFigures {
     std::optional<std::size_t> weakest_change; // in `changes`
 };
 
+// Fills in the second half of the figures from the first.
+void estimate_from_counts(LocationFigures& figures);
+
 struct PieResult {
     std::uint64_t tests = 0;
     std::uint64_t invalid = 0;

@@ -29,37 +29,6 @@ struct DiffHunk {
     std::vector<DiffLine> lines;
 };
 
-// The lines that a shortest edit keeps, as pairs of positions, last first (Myers, 1986).
-std::vector<std::pair<int, int>> common_lines(const DiffLines& before, const DiffLines& after) {
-    const auto old_size = static_cast<int>(before.size());
-    const auto new_size = static_cast<int>(after.size());
-    // reach[d][i] is the furthest old line after d edits, i of them deletions; the new line is then x - 2i +
-    // d.
-    std::vector<std::vector<int>> reach;
-    const auto by_insertion = [&](int d, int i) {
-        return i == 0 || (i < d && reach[d - 1][i - 1] < reach[d - 1][i]);
-    };
-    const auto start = [&](int d, int i) {
-        return d == 0 ? 0 : by_insertion(d, i) ? reach[d - 1][i] : reach[d - 1][i - 1] + 1;
-    };
-    for (int d = 0;; ++d) {
-        reach.emplace_back(d + 1);
-        for (int i = 0; i <= d; ++i) {
-            int x = start(d, i);
-            while (x < old_size && x - 2 * i + d < new_size && before[x] == after[x - 2 * i + d])
-                ++x;
-            reach[d][i] = x;
-            if (x != old_size || x - 2 * i + d != new_size)
-                continue;
-            std::vector<std::pair<int, int>> common;
-            for (; d >= 0; i -= by_insertion(d, i) ? 0 : 1, --d)
-                for (x = reach[d][i] - 1; x >= start(d, i); --x)
-                    common.emplace_back(x, x - 2 * i + d);
-            return common;
-        }
-    }
-}
-
 std::vector<DiffLine> edit_script(const DiffLines& before, const DiffLines& after) {
     std::vector<DiffLine> script;
     std::size_t old_line = 0;
@@ -70,7 +39,7 @@ std::vector<DiffLine> edit_script(const DiffLines& before, const DiffLines& afte
         while (new_line < new_end)
             script.push_back({'+', after[new_line++]});
     };
-    for (auto common = common_lines(before, after); !common.empty(); common.pop_back(), ++new_line) {
+    for (auto common = common_items(before, after); !common.empty(); common.pop_back(), ++new_line) {
         change_up_to(common.back().first, common.back().second);
         script.push_back({' ', before[old_line++]});
     }
@@ -160,6 +129,37 @@ std::optional<std::size_t> place_hunk(const DiffHunk& hunk, const DiffLines& bef
 }
 
 } // namespace
+
+// By Myers' algorithm (1986).
+std::vector<std::pair<int, int>> common_items(const DiffLines& before, const DiffLines& after) {
+    const auto old_size = static_cast<int>(before.size());
+    const auto new_size = static_cast<int>(after.size());
+    // reach[d][i] is the furthest old line after d edits, i of them deletions; the new line is then x - 2i +
+    // d.
+    std::vector<std::vector<int>> reach;
+    const auto by_insertion = [&](int d, int i) {
+        return i == 0 || (i < d && reach[d - 1][i - 1] < reach[d - 1][i]);
+    };
+    const auto start = [&](int d, int i) {
+        return d == 0 ? 0 : by_insertion(d, i) ? reach[d - 1][i] : reach[d - 1][i - 1] + 1;
+    };
+    for (int d = 0;; ++d) {
+        reach.emplace_back(d + 1);
+        for (int i = 0; i <= d; ++i) {
+            int x = start(d, i);
+            while (x < old_size && x - 2 * i + d < new_size && before[x] == after[x - 2 * i + d])
+                ++x;
+            reach[d][i] = x;
+            if (x != old_size || x - 2 * i + d != new_size)
+                continue;
+            std::vector<std::pair<int, int>> common;
+            for (; d >= 0; i -= by_insertion(d, i) ? 0 : 1, --d)
+                for (x = reach[d][i] - 1; x >= start(d, i); --x)
+                    common.emplace_back(x, x - 2 * i + d);
+            return common;
+        }
+    }
+}
 
 std::string unified_diff(std::string_view before, std::string_view after, std::string_view before_name,
                          std::string_view after_name) {

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pest {
 
@@ -13,6 +14,11 @@ std::string unified_diff(std::string_view before, std::string_view after, std::s
 // The same, but blind to line endings and byte-order marks, which editors change unasked.
 std::string source_diff(std::string_view before, std::string_view after, std::string_view before_name,
                         std::string_view after_name);
+
+// The items that a shortest edit keeps, as pairs of positions, last first. Memory grows with the square of
+// the number of edits.
+std::vector<std::pair<int, int>> common_items(const std::vector<std::string_view>& before,
+                                              const std::vector<std::string_view>& after);
 
 // Applies what diff -u or git diff wrote, whatever the line endings of either. A hunk whose lines have moved
 // is found; one whose lines have changed is an Error that names `patch_name` and the line.

@@ -12,16 +12,16 @@ namespace {
 
 namespace po = boost::program_options;
 
-// Short options are off, so that -3 is a number; -j alone is a habit too strong to refuse.
-std::vector<po::option> read_short_jobs(std::vector<std::string>& words) {
-    if (!words[0].starts_with("-j"))
+// Short options are off, so that -3 is a number; -j and -p alone are habits too strong to refuse.
+std::vector<po::option> read_short_option(std::vector<std::string>& words) {
+    if (!words[0].starts_with("-j") && words[0] != "-p")
         return {};
-    po::option jobs("jobs", {});
-    jobs.original_tokens = {words[0]};
+    po::option option(words[0] == "-p" ? "build" : "jobs", {});
+    option.original_tokens = {words[0]};
     if (words[0].size() > 2)
-        jobs.value = {words[0].substr(2)};
+        option.value = {words[0].substr(2)};
     words.erase(words.begin());
-    return {jobs};
+    return {option};
 }
 
 std::vector<po::option> read_options(const Command& command, const std::vector<std::string>& words) {
@@ -37,7 +37,7 @@ std::vector<po::option> read_options(const Command& command, const std::vector<s
         return po::command_line_parser(words)
             .options(known)
             .style(style::allow_long | style::long_allow_adjacent | style::long_allow_next)
-            .extra_style_parser(read_short_jobs)
+            .extra_style_parser(read_short_option)
             .allow_unregistered()
             .run()
             .options;

@@ -1,0 +1,57 @@
+// TARGET: a module, or a function in a user's own files, with the tests to run on it.
+#pragma once
+
+#include "analysis/metamutant.hpp"
+#include "cli/test_options.hpp"
+#include "experiment/workbench.hpp"
+
+namespace pest {
+
+// For Command: operands "TARGET" and "[FILE]...", and these options with after_dashes = "FLAGS".
+std::vector<Option> target_options(); // the test options, --jobs and --seed among them
+extern const char* const target_description;
+
+struct Target {
+    Module module;
+    TestOptions tests;
+    std::vector<fs::path> analysed;        // the files to instrument
+    std::map<fs::path, std::string> names; // of its files, as the user knows them
+};
+
+Target read_target(const Arguments& arguments);
+
+// A target made ready: its oracle and metamutant are built side by side.
+class TargetRun {
+  public:
+    explicit TargetRun(const Arguments& arguments, bool sample_scope = false);
+
+    // Loads the tests into `batch` piece by piece. Shows progress, says beforehand how long a long run will
+    // take, and throws an Error if no test was valid.
+    void for_each_batch(const std::string& label,
+                        const std::function<void(const Tests&, const Progress&)>& use);
+
+    std::string file_name(std::size_t source) const; // of Metamutant::sources
+    std::string
+    place(const SourceSpan& span) const; // LINE:COLUMN, after the file's name if there are several
+
+    // How many locations are instrumented, and a table of the others; notes, unless the format is `table`.
+    void report_skipped(Format format) const;
+    // Throws an Error if these were all the valid tests.
+    void report_unstable(std::uint64_t unstable) const;
+
+    Target target;
+    Workbench bench;
+    std::vector<StrategySpec> strategies;
+    unsigned jobs;
+    std::uint64_t seed;
+    std::optional<Batch> batch;
+    Metamutant metamutant;
+
+  private:
+    std::uint64_t valid_ = 0;
+};
+
+// Source text on one line, cut to a width.
+std::string excerpt(std::string_view code, std::size_t width);
+
+} // namespace pest

@@ -1,0 +1,158 @@
+#include "instrument/metamutant/effects.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/Analysis/Analyses/LiveVariables.h>
+#include <clang/Basic/Builtins.h>
+
+namespace pest::instrument {
+
+using namespace clang;
+
+namespace {
+
+// Accessors and comparisons of the standard library, whose bodies hold assertions that look like effects.
+bool is_standard_query(const FunctionDecl& function) {
+    const auto* method = dyn_cast<CXXMethodDecl>(&function);
+    if (!(method ? method->getParent()->isInStdNamespace() : function.isInStdNamespace()))
+        return false;
+    const std::string name = function.getNameAsString();
+    if (name == "operator[]")
+        return method && !method->getParent()->getName().ends_with("map");
+    static const std::set<std::string> queries{"size",       "length",      "empty",      "at",
+                                               "front",      "back",        "top",        "data",
+                                               "c_str",      "min",         "max",        "abs",
+                                               "has_value",  "starts_with", "ends_with",  "contains",
+                                               "compare",    "operator==",  "operator!=", "operator<",
+                                               "operator<=", "operator>",   "operator>="};
+    return queries.contains(name);
+}
+
+bool is_plain_local(const VarDecl* variable) {
+    return variable && variable->hasLocalStorage() && variable->getType()->isScalarType() &&
+           !variable->getType().isVolatileQualified() && !variable->hasAttr<CleanupAttr>();
+}
+
+class DeadStoreFinder : public LiveVariables::Observer {
+  public:
+    DeadStoreFinder(const FunctionDecl& function, const std::set<const VarDecl*>& escaping)
+        : function_(function), escaping_(escaping) {}
+
+    void observeStmt(const Stmt* statement, const CFGBlock*,
+                     const LiveVariables::LivenessValues& after) override {
+        const auto unread = [&](const VarDecl* variable) {
+            return is_plain_local(variable) && variable->getDeclContext() == &function_ &&
+                   !escaping_.contains(variable) && !after.isLive(variable);
+        };
+        if (const Expr* target = assigned_by(statement); target && unread(named_variable(target)))
+            dead.insert(statement);
+        if (const auto* declaration = dyn_cast<DeclStmt>(statement);
+            declaration && declaration->isSingleDecl())
+            if (const auto* variable = dyn_cast<VarDecl>(declaration->getSingleDecl()); unread(variable))
+                dead.insert(variable);
+    }
+
+    std::set<const void*> dead;
+
+  private:
+    const FunctionDecl& function_;
+    const std::set<const VarDecl*>& escaping_;
+};
+
+} // namespace
+
+const Expr* assigned_by(const Stmt* statement) {
+    if (const auto* binary = dyn_cast<BinaryOperator>(statement); binary && binary->isAssignmentOp())
+        return binary->getLHS();
+    if (const auto* unary = dyn_cast<UnaryOperator>(statement); unary && unary->isIncrementDecrementOp())
+        return unary->getSubExpr();
+    return nullptr;
+}
+
+const VarDecl* named_variable(const Expr* expression) {
+    const auto* name = dyn_cast<DeclRefExpr>(expression->IgnoreParens());
+    return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+}
+
+bool is_mathematical(const FunctionDecl& function) {
+    const unsigned id = function.getBuiltinID();
+    const Builtin::Context& builtins = function.getASTContext().BuiltinInfo;
+    return id != 0 && builtins.isPredefinedLibFunction(id) &&
+           (builtins.isConst(id) || builtins.isConstWithoutErrnoAndExceptions(id) ||
+            builtins.isConstWithoutExceptions(id));
+}
+
+bool Effects::of_call(const FunctionDecl* callee) {
+    if (!callee)
+        return true;
+    if (callee->hasAttr<ConstAttr>() || callee->hasAttr<PureAttr>() || is_mathematical(*callee) ||
+        is_standard_query(*callee))
+        return false;
+    if (const auto* method = dyn_cast<CXXMethodDecl>(callee); method && method->isVirtual())
+        return true;
+    const auto [entry, added] = known_.try_emplace(callee, true); // what a recursive call will find
+    if (added && callee->hasBody() && !callee->isDefaulted() && !callee->isWeak())
+        entry->second = has(callee->getBody(), true);
+    return entry->second;
+}
+
+bool Effects::has(const Stmt* code, bool in_callee) {
+    return any_within(code, [&](const Stmt* part) {
+        if (const Expr* target = assigned_by(part)) {
+            const auto* name = dyn_cast<DeclRefExpr>(target->IgnoreParens());
+            return !(in_callee && is_plain_local(named_variable(target)) &&
+                     !name->refersToEnclosingVariableOrCapture());
+        }
+        if (const auto* call = dyn_cast<CallExpr>(part))
+            return of_call(call->getDirectCallee());
+        if (const auto* construction = dyn_cast<CXXConstructExpr>(part))
+            return !construction->getConstructor()->isTrivial();
+        if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(part))
+            return has(argument->getExpr(), in_callee);
+        if (const auto* declaration = dyn_cast<DeclStmt>(part))
+            return llvm::any_of(declaration->decls(), [](const Decl* declared) {
+                const auto* variable = dyn_cast<VarDecl>(declared);
+                return variable && !is_plain_local(variable) && !variable->isConstexpr();
+            });
+        if (const auto* expression = dyn_cast<Expr>(part);
+            expression && !expression->getType().isNull() && expression->getType().isVolatileQualified())
+            return true;
+        return isa<CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, CXXBindTemporaryExpr, CXXDefaultInitExpr,
+                   VAArgExpr, AtomicExpr, AsmStmt, StmtExpr, LambdaExpr>(part);
+    });
+}
+
+void find_escapes(const Stmt* code, std::set<const VarDecl*>& escaping) {
+    if (!code)
+        return;
+    if (const auto* name = dyn_cast<DeclRefExpr>(code))
+        if (const auto* variable = dyn_cast<VarDecl>(name->getDecl()))
+            escaping.insert(variable);
+    const auto* cast = dyn_cast<ImplicitCastExpr>(code);
+    const Expr* by_name =
+        cast && cast->getCastKind() == CK_LValueToRValue ? cast->getSubExpr() : assigned_by(code);
+    for (const Stmt* child : code->children()) {
+        const auto* name =
+            child && child == by_name ? dyn_cast<DeclRefExpr>(by_name->IgnoreParens()) : nullptr;
+        if (!name || name->refersToEnclosingVariableOrCapture())
+            find_escapes(child, escaping);
+    }
+}
+
+std::set<const void*> dead_stores(const FunctionDecl& function, const std::set<const VarDecl*>& escaping) {
+    // The flow graph has no edge for an exception or a longjmp.
+    const bool jumps = any_within(function.getBody(), [](const Stmt* part) {
+        const auto* call = dyn_cast<CallExpr>(part);
+        const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+        return isa<CXXTryStmt>(part) || (callee && callee->hasAttr<ReturnsTwiceAttr>());
+    });
+    if (jumps)
+        return {};
+    AnalysisDeclContext flow(nullptr, &function);
+    flow.getCFGBuildOptions().setAllAlwaysAdd();
+    DeadStoreFinder finder(function, escaping);
+    if (auto* liveness = flow.getAnalysis<LiveVariables>())
+        liveness->runOnAllBlocks(finder);
+    return finder.dead;
+}
+
+} // namespace pest::instrument

@@ -1,0 +1,39 @@
+// What code can change: side effects, variables that escape, and stores that nothing reads.
+#pragma once
+
+#include "instrument/metamutant/source.hpp"
+
+#include <map>
+#include <set>
+
+namespace pest::instrument {
+
+// The left side of a built-in assignment, increment or decrement; null for anything else.
+const clang::Expr* assigned_by(const clang::Stmt* statement);
+
+// The variable that the expression merely names, or null.
+const clang::VarDecl* named_variable(const clang::Expr* expression);
+
+// A function of the C library whose result depends on its arguments alone, such as sqrt.
+bool is_mathematical(const clang::FunctionDecl& function);
+
+class Effects {
+  public:
+    // False only if leaving the code out would leave the same state.
+    bool has(const clang::Stmt* code) { return has(code, false); }
+
+  private:
+    bool has(const clang::Stmt* code, bool in_callee);
+    bool of_call(const clang::FunctionDecl* callee);
+
+    std::map<const clang::FunctionDecl*, bool> known_;
+};
+
+// Adds the variables that the code uses other than by reading or assigning them by name.
+void find_escapes(const clang::Stmt* code, std::set<const clang::VarDecl*>& escaping);
+
+// The assignments (as statements) and initialisations (as variables) whose value is never read.
+std::set<const void*> dead_stores(const clang::FunctionDecl& function,
+                                  const std::set<const clang::VarDecl*>& escaping);
+
+} // namespace pest::instrument

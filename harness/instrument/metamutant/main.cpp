@@ -1,0 +1,130 @@
+// metamutant [--scope] [--header PATH]: prints the Listing of the main file, or of a header that it includes.
+#include "instrument/metamutant/walker.hpp"
+#include "instrument/metamutant/wire.hpp"
+#include "instrument/tool.hpp"
+
+#include <clang/AST/DeclFriend.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/FileManager.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace pest::instrument {
+
+using namespace clang;
+
+namespace {
+
+// Whether the function's text, under another name, is another function that does the same.
+bool can_be_copied(const FunctionDecl& function) {
+    const auto* method = dyn_cast<CXXMethodDecl>(&function);
+    return function.getIdentifier() && !function.isTemplated() && !function.getQualifier() &&
+           function.getTemplatedKind() == FunctionDecl::TK_NonTemplate && !function.getFriendObjectKind() &&
+           !(method && (method->isVirtual() || method->getParent()->isLocalClass()));
+}
+
+std::size_t function_number(Walk& walk, const FunctionDecl& function, Bytes bytes) {
+    auto& functions = walk.plan.functions;
+    const auto found =
+        llvm::find_if(functions, [&](const auto& other) { return other.span.end == bytes.end; });
+    if (found != functions.end())
+        return found - functions.begin();
+    std::string name = function.getQualifiedNameAsString();
+    for (const std::string_view noise = "(anonymous namespace)::"; name.find(noise) != name.npos;)
+        name.erase(name.find(noise), noise.size());
+    const Bytes word =
+        can_be_copied(function) ? walk.source.token(function.getLocation()).value_or(Bytes{}) : Bytes{};
+    functions.push_back({name, walk.source.span(bytes), word.begin, word.end});
+    return functions.size() - 1;
+}
+
+void walk_function(Walk& walk, const FunctionDecl& function) {
+    if (!function.doesThisDeclarationHaveABody() || !function.getBody() || function.isImplicit() ||
+        function.isDefaulted() || function.isDependentContext())
+        return;
+    const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+    const FunctionDecl& written = pattern ? *pattern : function;
+    const auto bytes = walk.source.origin(written.getSourceRange());
+    if (!bytes)
+        return;
+    const std::size_t number = function_number(walk, written, *bytes);
+    const char* problem =
+        function.isConsteval()                       ? "a consteval function"
+        : isa<CoroutineBodyStmt>(function.getBody()) ? "a coroutine"
+        : llvm::any_of(written.parameters(), [](const ParmVarDecl* each) { return each->isParameterPack(); })
+            ? "a variadic template"
+            : nullptr;
+    if (problem)
+        walk.skip(function.getBody()->getSourceRange(), LocationKind::call, number, problem);
+    else
+        FunctionWalker(walk, function, number).run();
+}
+
+FileID file_to_list(const std::vector<std::string>& arguments, SourceManager& files) {
+    const auto option = llvm::find(arguments, "--header");
+    if (option == arguments.end())
+        return files.getMainFileID();
+    const auto entry = files.getFileManager().getOptionalFileRef(*std::next(option));
+    return entry ? files.translateFile(*entry) : FileID();
+}
+
+void print_listing(const std::vector<std::string>& arguments, ASTContext& context, CompilerInstance&) {
+    const FileID file = file_to_list(arguments, context.getSourceManager());
+    if (file.isInvalid()) // this file does not include the header
+        return;
+    const Source source(context, file);
+    Walk walk{source, llvm::is_contained(arguments, "--scope")};
+    walk.plan = {source.text(), source.cplusplus(), [&](Bytes bytes) { return source.span(bytes); }, {{}}};
+    walk.declaration(context.getTranslationUnitDecl());
+    Listing listing = make_listing(walk.plan);
+    wire::Writer writer;
+    wire::transfer(writer, listing);
+    llvm::outs() << writer.bytes;
+}
+
+} // namespace
+
+void Walk::skip(SourceRange range, LocationKind kind, std::size_t function, const std::string& reason) {
+    const auto bytes = source.origin(range);
+    // One entry stands for all that a macro expands to.
+    if (bytes && (plan.locations.empty() || plan.locations.back().bytes != *bytes))
+        plan.locations.push_back({.bytes = *bytes, .kind = kind, .function = function, .skipped = reason});
+}
+
+void Walk::declaration(const Decl* declared) {
+    if (!declared || source.context().getSourceManager().isInSystemHeader(declared->getLocation()) ||
+        !visited.insert(declared).second)
+        return;
+    if (const auto* function = dyn_cast<FunctionDecl>(declared)) {
+        walk_function(*this, *function);
+    } else if (const auto* generic = dyn_cast<FunctionTemplateDecl>(declared)) {
+        for (const FunctionDecl* instance : generic->specializations())
+            declaration(instance->getDefinition());
+    } else if (const auto* generic_class = dyn_cast<ClassTemplateDecl>(declared)) {
+        for (const Decl* instance : generic_class->specializations())
+            declaration(instance);
+    } else if (const auto* companion = dyn_cast<FriendDecl>(declared)) {
+        declaration(companion->getFriendDecl());
+    } else if (const auto* variable = dyn_cast<VarDecl>(declared)) {
+        if (variable->hasInit() && !isa<CXXConstructExpr>(variable->getInit()))
+            skip({variable->getLocation(), variable->getEndLoc()}, LocationKind::initialiser, 0,
+                 "a static or constexpr initialiser");
+        any_within(variable->getInit(), [&](const Stmt* part) {
+            // Only the outermost: a function's walk finds the lambdas in it.
+            if (const auto* closure = dyn_cast<LambdaExpr>(part);
+                closure && !closure->getLambdaClass()->getDeclContext()->isFunctionOrMethod())
+                declaration(closure->getCallOperator());
+            return false;
+        });
+    } else if (const auto* record = dyn_cast<CXXRecordDecl>(declared); record && record->isLambda()) {
+        return;
+    } else if (const auto* members = dyn_cast<DeclContext>(declared)) {
+        for (const Decl* member : members->decls())
+            declaration(member);
+    }
+}
+
+} // namespace pest::instrument
+
+int main(int argc, char** argv) {
+    return pest::instrument::run_tool(argc, argv, pest::instrument::print_listing);
+}

@@ -1,0 +1,50 @@
+// Which bytes of the instrumented file a piece of syntax is.
+#pragma once
+
+#include "instrument/metamutant/plan.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+
+namespace pest::instrument {
+
+class Source {
+  public:
+    Source(clang::ASTContext& context, clang::FileID file);
+
+    // Empty unless the range is exactly some text of the file, in which any macro is used whole.
+    std::optional<Bytes> bytes(clang::SourceRange range) const;
+    std::optional<Bytes> bytes(const clang::Stmt* statement) const {
+        return bytes(statement->getSourceRange());
+    }
+    // Empty unless the token is written in the file, outside any macro.
+    std::optional<Bytes> token(clang::SourceLocation at) const;
+    // The text of the file that the range comes from, macros and all.
+    std::optional<Bytes> origin(clang::SourceRange range) const;
+
+    std::string_view text() const { return text_; }
+    std::string text(Bytes bytes) const {
+        return std::string(text_.substr(bytes.begin, bytes.end - bytes.begin));
+    }
+    SourceSpan span(Bytes bytes) const;
+    std::size_t count_identifier(Bytes within, llvm::StringRef name) const;
+
+    clang::ASTContext& context() const { return context_; }
+    bool cplusplus() const { return context_.getLangOpts().CPlusPlus; }
+
+    // Empty for any type that the probes cannot hold: objects, long double, 128-bit and vector types.
+    std::optional<tables::Type> scalar(clang::QualType type) const;
+    // Empty unless built-in types alone make it up. Arrays decay.
+    std::string spelling(clang::QualType type) const;
+
+  private:
+    clang::ASTContext& context_;
+    const clang::SourceManager& files_;
+    clang::FileID file_;
+    std::string_view text_;
+};
+
+// Whether `wanted` holds for the statement or anything in it.
+bool any_within(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt*)> wanted);
+
+} // namespace pest::instrument
