@@ -98,8 +98,8 @@ std::map<std::size_t, std::string> blamed_locations(const Metamutant& metamutant
     std::map<std::size_t, std::string> constant;
     for (const std::string_view line : split_lines(diagnostics)) {
         const std::size_t error = line.find(": error: ");
-        const bool needs_constant =
-            line.find("__pest_") != line.npos && line.find("constant expression") != line.npos;
+        const bool needs_constant = line.find(": note: initializer of '__pest_key'") != line.npos ||
+                                    line.find(": note: non-constexpr function '__pest_") != line.npos;
         if (error == line.npos && !needs_constant)
             continue;
         for (std::size_t index = 0; index < metamutant.locations.size(); ++index) {
@@ -114,7 +114,7 @@ std::map<std::size_t, std::string> blamed_locations(const Metamutant& metamutant
             const SourceSpan& span =
                 needs_constant ? metamutant.functions[location.function].span : location.span;
             if (number >= span.line && number <= span.end_line && needs_constant)
-                constant.emplace(index, "its function also runs at compile time");
+                constant.emplace(index, compile_time_reason);
             else if (number >= span.line && number <= span.end_line)
                 blamed.emplace(index, fmt::format("its probes do not compile: {}", line.substr(error + 9)));
         }

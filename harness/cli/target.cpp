@@ -69,7 +69,7 @@ void read_own_files(Target& target, const Arguments& arguments) {
     for (const std::string& word : arguments.after_dashes) {
         if (!word.starts_with('-') && is_source_file(word) && (flags.empty() || flags.back() != "-include"))
             add_target_file(target, word);
-        else if (!word.starts_with("-O") && !word.starts_with("-fsanitize=fuzzer")) // PEST sets these itself
+        else
             flags.push_back(word);
     }
     program.flags = absolute_flags(std::move(flags), fs::current_path());

@@ -99,6 +99,8 @@ bool Translator::usable(const Expr* expression) const {
                                   cast->getCastKind()) ||
                (cast->getType()->isBuiltinType() && !source_.spelling(cast->getType()).empty());
     }
+    if (const auto* call = dyn_cast<CXXOperatorCallExpr>(expression)) // the text of p-> is only p
+        return call->getOperator() != OO_Arrow;
     if (const auto* self = dyn_cast<CXXThisExpr>(expression))
         return !self->isImplicit();
     return !isa<InitListExpr, OpaqueValueExpr, CXXDefaultArgExpr, CXXDefaultInitExpr, ImplicitValueInitExpr,

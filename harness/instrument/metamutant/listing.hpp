@@ -44,6 +44,8 @@ struct Location {
     std::string skipped; // if not empty, why it is not instrumented; each of its mutants needs its own build
 };
 
+inline constexpr const char* compile_time_reason = "its function also runs at compile time";
+
 enum class MutationOperator {
     arithmetic,
     relational,

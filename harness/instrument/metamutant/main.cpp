@@ -75,6 +75,11 @@ void print_listing(const std::vector<std::string>& arguments, ASTContext& contex
     Walk walk{source, llvm::is_contained(arguments, "--scope")};
     walk.plan = {source.text(), source.cplusplus(), [&](Bytes bytes) { return source.span(bytes); }, {{}}};
     walk.declaration(context.getTranslationUnitDecl());
+    for (const FunctionDecl* function : walk.compile_time)
+        if (const auto bytes = source.origin(function->getSourceRange()))
+            for (LocationPlan& location : walk.plan.locations)
+                if (bytes->begin <= location.bytes.begin && location.bytes.end <= bytes->end)
+                    location.skipped = compile_time_reason;
     Listing listing = make_listing(walk.plan);
     wire::Writer writer;
     wire::transfer(writer, listing);
@@ -88,6 +93,28 @@ void Walk::skip(SourceRange range, LocationKind kind, std::size_t function, cons
     // One entry stands for all that a macro expands to.
     if (bytes && (plan.locations.empty() || plan.locations.back().bytes != *bytes))
         plan.locations.push_back({.bytes = *bytes, .kind = kind, .function = function, .skipped = reason});
+}
+
+void Walk::find_compile_time_calls(const Stmt* code) {
+    any_within(code, [&](const Stmt* part) {
+        const auto* call = dyn_cast<CallExpr>(part);
+        const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+        if (callee && callee->getDefinition() && compile_time.insert(callee->getDefinition()).second)
+            find_compile_time_calls(callee->getBody());
+        return false;
+    });
+}
+
+// A named number is no location: it never runs, and is mutated where it is used.
+void Walk::static_initialiser(const VarDecl& variable, std::size_t function) {
+    if (variable.isConstexpr())
+        find_compile_time_calls(variable.getInit());
+    const bool named_number =
+        variable.getType().isConstQualified() && variable.getType()->isArithmeticType() &&
+        !variable.getInit()->isValueDependent() && constant_value(source, variable.getInit());
+    if (!named_number && has_written_initialiser(variable))
+        skip({variable.getLocation(), variable.getEndLoc()}, LocationKind::initialiser, function,
+             "a static or constexpr initialiser");
 }
 
 void Walk::declaration(const Decl* declared) {
@@ -105,9 +132,8 @@ void Walk::declaration(const Decl* declared) {
     } else if (const auto* companion = dyn_cast<FriendDecl>(declared)) {
         declaration(companion->getFriendDecl());
     } else if (const auto* variable = dyn_cast<VarDecl>(declared)) {
-        if (variable->hasInit() && !isa<CXXConstructExpr>(variable->getInit()))
-            skip({variable->getLocation(), variable->getEndLoc()}, LocationKind::initialiser, 0,
-                 "a static or constexpr initialiser");
+        if (variable->hasInit())
+            static_initialiser(*variable, 0);
         any_within(variable->getInit(), [&](const Stmt* part) {
             // Only the outermost: a function's walk finds the lambdas in it.
             if (const auto* closure = dyn_cast<LambdaExpr>(part);

@@ -5,9 +5,6 @@ namespace pest::instrument {
 
 using namespace clang;
 
-namespace {
-
-// `std::string s;` has a constructor call that the source does not spell.
 bool has_written_initialiser(const VarDecl& variable) {
     if (!variable.hasInit())
         return false;
@@ -15,8 +12,6 @@ bool has_written_initialiser(const VarDecl& variable) {
     return !construction || variable.getInitStyle() != VarDecl::CallInit ||
            construction->getParenOrBraceRange().isValid();
 }
-
-} // namespace
 
 FunctionWalker::FunctionWalker(Walk& walk, const FunctionDecl& function, std::size_t number,
                                std::vector<const NamedDecl*> outer_names)
@@ -166,7 +161,7 @@ void FunctionWalker::declarations(const DeclStmt* code, Place place) {
             continue;
         const SourceRange range(variable->getLocation(), variable->getEndLoc());
         if (variable->isConstexpr() || !variable->hasLocalStorage())
-            walk_.skip(range, LocationKind::initialiser, number_, "a static or constexpr initialiser");
+            walk_.static_initialiser(*variable, number_);
         else if (!variable->isCXXForRangeDecl())
             initialiser(variable, range, place);
         const QualType type = variable->getType().getNonReferenceType();

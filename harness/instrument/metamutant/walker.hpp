@@ -7,6 +7,9 @@
 
 namespace pest::instrument {
 
+// `std::string s;` has a constructor call that the source does not spell.
+bool has_written_initialiser(const clang::VarDecl& variable);
+
 // What the walks of all functions share.
 struct Walk {
     const Source& source;
@@ -15,6 +18,10 @@ struct Walk {
     Effects effects;
     std::set<const clang::Decl*> visited;
 
+    std::set<const clang::FunctionDecl*> compile_time; // those that a constexpr initialiser calls
+
+    void static_initialiser(const clang::VarDecl& variable, std::size_t function);
+    void find_compile_time_calls(const clang::Stmt* code);
     // Finds the functions in a declaration, in each instantiation.
     void declaration(const clang::Decl* declared);
     void skip(clang::SourceRange range, LocationKind kind, std::size_t function, const std::string& reason);

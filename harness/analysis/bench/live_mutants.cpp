@@ -1,0 +1,52 @@
+// live_mutants MODULE SUITE: prints the CPU nanoseconds of a test on the oracle, on the metamutant with
+// nothing active, and on the mean surviving mutant.
+#include "analysis/mutation.hpp"
+#include "analysis/observer.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+
+using namespace pest;
+
+namespace {
+
+double nanoseconds_a_cell(Runner& runner, const std::vector<Cell>& cells) {
+    constexpr double least_seconds = 0.5;
+    runner.run(std::span(cells).first(1));
+    const double before = runner.cpu_seconds();
+    double count = 0;
+    for (; runner.cpu_seconds() - before < least_seconds; count += static_cast<double>(cells.size()))
+        runner.run(cells);
+    return (runner.cpu_seconds() - before) / count * 1e9;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    if (argc != 3)
+        return 2;
+    const Module module = load_module(argv[1]);
+    const std::string suite = read_file(argv[2]);
+    Tests tests;
+    for (const std::string_view line : split_lines(suite))
+        tests.add(*from_base64(line));
+    Batch batch(module);
+    batch.load(tests);
+    Metamutant metamutant = build_metamutant(module, module.oracle);
+    MutationAnalysis analysis(batch, metamutant, {.proofs = Proofs::none});
+    analysis.add();
+    const MutationResult result = analysis.result();
+
+    std::vector<Cell> inactive;
+    std::vector<Cell> live;
+    for (std::size_t test = 0; test < tests.size(); ++test)
+        inactive.push_back(inactive_cell(test));
+    for (std::size_t mutant = 0; mutant < result.outcomes.size(); ++mutant)
+        if (result.outcomes[mutant].status == MutantStatus::survived)
+            for (std::size_t test = 0; test < tests.size(); ++test)
+                live.push_back(mutant_cell(test, mutant));
+    Runner oracle(batch, build_subject(module, module.oracle));
+    Observer observer(batch, metamutant);
+    fmt::print("{} {} {}\n", nanoseconds_a_cell(oracle, inactive),
+               nanoseconds_a_cell(observer.runner(), inactive), nanoseconds_a_cell(observer.runner(), live));
+}
