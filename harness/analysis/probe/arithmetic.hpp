@@ -71,7 +71,7 @@ inline bool divide(const Node& node, Bits a, Bits b, Bits& out) {
     return true;
 }
 
-inline Bits call_library(const Node& node, Bits function, Bits b, Bits c) {
+inline Bits call_function(const Node& node, Bits function, Bits b, Bits c) {
     // The calling convention lets a function of one argument be given two.
     if (node.type.kind == Kind::floating)
         return bits_of(node.type,
@@ -189,7 +189,7 @@ template <class Operand>
     }
     case Op::call:
         return is(
-            call_library(node, operand(node.a), operand(node.b), node.c == no_node ? 0 : operand(node.c)));
+            call_function(node, operand(node.a), operand(node.b), node.c == no_node ? 0 : operand(node.c)));
     case Op::leaf:
     case Op::erase:
         break;

@@ -4,6 +4,12 @@
 #include "analysis/probe/arithmetic.hpp"
 
 #include <cerrno>
+#include <utility>
+
+extern "C" {
+extern std::uint32_t __pest_key;
+extern std::int64_t __pest_steps; // how many are left
+}
 
 namespace pest::tables {
 
@@ -25,22 +31,39 @@ struct Frame {
     Frame* above() { return reinterpret_cast<Frame*>(values() + island->nodes + (island->nodes + 7U) / 8U); }
 };
 
-// Where __pest_probe_fault goes while a mutant's read is tried.
+// Where __pest_probe_fault goes while a mutant's read or call is tried.
 inline void** fault_landing = nullptr;
 
-[[gnu::noinline]] inline bool try_load(Type type, Bits address, Bits& out) {
-    constexpr Bits lowest_mapping = 4096;
+// False if it faults.
+template <class Attempt> [[gnu::noinline]] bool survives(Attempt attempt) {
     void* landing[5];
-    if (address < lowest_mapping || __builtin_setjmp(landing) != 0) {
+    if (__builtin_setjmp(landing) != 0) {
         fault_landing = nullptr;
         return false;
     }
     fault_landing = landing;
     asm volatile("" ::: "memory");
-    out = load(type, address);
-    asm volatile("" : : "r"(out) : "memory");
+    attempt();
+    asm volatile("" ::: "memory");
     fault_landing = nullptr;
     return true;
+}
+
+inline bool try_load(Type type, Bits address, Bits& out) {
+    constexpr Bits lowest_mapping = 4096;
+    return address >= lowest_mapping && survives([&] { out = load(type, address); });
+}
+
+// With every probe off, and leaving no trace.
+inline bool try_call(const Node& node, Bits function, Bits b, Bits c, Bits& out) {
+    const int error = errno;
+    const std::uint32_t key = std::exchange(__pest_key, ~0U);
+    const std::int64_t steps = std::exchange(__pest_steps, INT64_MAX);
+    const bool returned = survives([&] { out = call_function(node, function, b, c); });
+    errno = error;
+    __pest_key = key;
+    __pest_steps = steps;
+    return returned;
 }
 
 // A mutant infects if it changes the result or the address stored to, traps, leaves out a leaf with effects,
@@ -95,11 +118,11 @@ class Speculation {
         Bits value = 0;
         if (node.op == Op::load) {
             unknown_ = unknown_ || !memory_steady_ || !try_load(node.type, a, value);
-            return value;
+        } else {
+            const Bits b = operand(node.b);
+            const Bits c = node.c == no_node ? 0 : operand(node.c);
+            unknown_ = unknown_ || !memory_steady_ || !try_call(node, a, b, c, value);
         }
-        const int error = errno;
-        value = call_library(node, a, operand(node.b), node.c == no_node ? 0 : operand(node.c));
-        errno = error;
         return value;
     }
 

@@ -184,12 +184,12 @@ Bits proceed(Frame& frame, std::size_t index) {
     Bits* const values = frame.values();
     bool* const evaluated = frame.evaluated();
     const std::size_t count = island.nodes;
+    cell.top = &frame; // a call may enter other islands
     while (index < count) {
         const Node& node = node_at(frame, index);
         if (node.op == Op::leaf) {
             frame.next = index;
             __pest_wanted = node.value;
-            cell.top = &frame;
             return reinterpret_cast<Bits>(&frame);
         }
         Bits value = 0;

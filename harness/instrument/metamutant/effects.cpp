@@ -1,6 +1,7 @@
 #include "instrument/metamutant/effects.hpp"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/StmtCXX.h>
 #include <clang/Analysis/Analyses/LiveVariables.h>
 #include <clang/Basic/Builtins.h>
 
@@ -25,6 +26,17 @@ bool is_standard_query(const FunctionDecl& function) {
                                                "compare",    "operator==",  "operator!=", "operator<",
                                                "operator<=", "operator>",   "operator>="};
     return queries.contains(name);
+}
+
+// A function of the C library that only computes, such as sqrt or strlen.
+bool is_pure_builtin(const FunctionDecl& function) {
+    const unsigned id = function.getBuiltinID();
+    const Builtin::Context& builtins = function.getASTContext().BuiltinInfo;
+    const bool compares = llvm::is_contained({Builtin::BIstrlen, Builtin::BIstrcmp, Builtin::BIstrchr}, id);
+    return compares ||
+           (id != 0 && builtins.isPredefinedLibFunction(id) &&
+            (builtins.isConst(id) || builtins.isPure(id) || builtins.isConstWithoutErrnoAndExceptions(id) ||
+             builtins.isConstWithoutExceptions(id)));
 }
 
 bool is_plain_local(const VarDecl* variable) {
@@ -73,18 +85,23 @@ const VarDecl* named_variable(const Expr* expression) {
     return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
 }
 
-bool is_mathematical(const FunctionDecl& function) {
-    const unsigned id = function.getBuiltinID();
-    const Builtin::Context& builtins = function.getASTContext().BuiltinInfo;
-    return id != 0 && builtins.isPredefinedLibFunction(id) &&
-           (builtins.isConst(id) || builtins.isConstWithoutErrnoAndExceptions(id) ||
-            builtins.isConstWithoutExceptions(id));
+bool Effects::can_try(const FunctionDecl* callee) {
+    if (!callee || of_call(callee)) // a recursive function counts as having effects
+        return false;
+    return is_pure_builtin(*callee) ||
+           (callee->hasBody() && !callee->hasAttr<PureAttr>() && !callee->hasAttr<ConstAttr>() &&
+            !is_standard_query(*callee) && !any_within(callee->getBody(), [&](const Stmt* part) {
+                const auto* call = dyn_cast<CallExpr>(part);
+                return call ? !can_try(call->getDirectCallee())
+                            : isa<ForStmt, WhileStmt, DoStmt, GotoStmt, IndirectGotoStmt, CXXForRangeStmt>(
+                                  part);
+            }));
 }
 
 bool Effects::of_call(const FunctionDecl* callee) {
     if (!callee)
         return true;
-    if (callee->hasAttr<ConstAttr>() || callee->hasAttr<PureAttr>() || is_mathematical(*callee) ||
+    if (callee->hasAttr<ConstAttr>() || callee->hasAttr<PureAttr>() || is_pure_builtin(*callee) ||
         is_standard_query(*callee))
         return false;
     if (const auto* method = dyn_cast<CXXMethodDecl>(callee); method && method->isVirtual())

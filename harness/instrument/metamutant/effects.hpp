@@ -14,13 +14,12 @@ const clang::Expr* assigned_by(const clang::Stmt* statement);
 // The variable that the expression merely names, or null.
 const clang::VarDecl* named_variable(const clang::Expr* expression);
 
-// A function of the C library whose result depends on its arguments alone, such as sqrt.
-bool is_mathematical(const clang::FunctionDecl& function);
-
 class Effects {
   public:
     // False only if leaving the code out would leave the same state.
     bool has(const clang::Stmt* code) { return has(code, false); }
+    // Whether a probe may call it with any arguments to see what it gives: it has no effects and surely ends.
+    bool can_try(const clang::FunctionDecl* callee);
 
   private:
     bool has(const clang::Stmt* code, bool in_callee);

@@ -49,7 +49,7 @@ class Translator {
     std::optional<Index> unary(const UnaryOperator* unary, Origin origin);
     std::optional<Index> binary(const BinaryOperator* binary, Origin origin);
     std::optional<Index> choice(const ConditionalOperator* choice, Origin origin);
-    std::optional<Index> library_call(const CallExpr* call, Origin origin);
+    std::optional<Index> pure_call(const CallExpr* call, Origin origin);
     Index read(const Expr* lvalue, Origin origin);
     Index array(const Expr* lvalue);
     bool addressable(const Expr* lvalue) const;
@@ -316,23 +316,40 @@ std::optional<Index> Translator::choice(const ConditionalOperator* choice, Origi
     return add(node, origin);
 }
 
-std::optional<Index> Translator::library_call(const CallExpr* call, Origin origin) {
+// The probes call it through a pointer, with one or two arguments that are all doubles or all not floating.
+std::optional<Index> Translator::pure_call(const CallExpr* call, Origin origin) {
     const FunctionDecl* callee = call->getDirectCallee();
-    const auto name = source_.bytes(call->getCallee());
+    const auto* name = dyn_cast<DeclRefExpr>(call->getCallee()->IgnoreImpCasts());
     const unsigned count = call->getNumArgs();
-    if (!callee || !is_mathematical(*callee) || !name || !source_.token(call->getBeginLoc()) || count < 1 ||
-        count > 2 || type(call).bits < (type(call).kind == Kind::floating ? 64 : 32) ||
+    if (call->getStmtClass() != Stmt::CallExprClass || !name || !source_.token(name->getBeginLoc()) ||
+        !source_.token(name->getEndLoc()) || count < 1 || count > 2 || !around_.effects.can_try(callee) ||
+        !callee->hasPrototype() || callee->isVariadic() ||
+        callee->getTemplateSpecializationKind() != TSK_Undeclared || callee->isConsteval() ||
+        around_.scope.function->getTemplateInstantiationPattern() ||
         made.island.variables.size() + 1 >= tables::max_variables)
         return std::nullopt;
-    const std::string spelling = source_.spelling(call->getType());
-    for (const Expr* argument : call->arguments())
-        if (!usable(argument) || source_.spelling(argument->getType()) != spelling)
+    // C's plain `inline` has no address, and a name that only the arguments find cannot stand alone.
+    if (call->usesADL() || (!source_.cplusplus() && callee->isInlined() && callee->isExternallyVisible() &&
+                            callee->getBuiltinID() == 0))
+        return std::nullopt;
+    const auto passes_as_result = [&](const Expr* part) {
+        return type(part).kind == Kind::floating ? type(part) == type(call) && type(part).bits == 64
+                                                 : type(call).kind != Kind::floating;
+    };
+    std::string pointer = "(" + source_.spelling(call->getType()) + "(*)(";
+    bool spelled = !source_.spelling(call->getType()).empty();
+    for (const Expr* argument : call->arguments()) {
+        if (!argument->isPRValue() || !usable(argument) || !passes_as_result(argument))
             return std::nullopt;
-    const std::string parameters = count == 1 ? spelling : spelling + "," + spelling;
+        spelled = spelled && !source_.spelling(argument->getType()).empty();
+        pointer += source_.spelling(argument->getType()) + (argument == call->getArg(count - 1) ? "))" : ",");
+    }
+    const std::string text = source_.text(*source_.bytes(name));
+    if ((name->hadMultipleCandidates() && !spelled) || text.find('\n') != text.npos)
+        return std::nullopt;
     const std::size_t first = made.island.nodes.size();
-    Node node{.op = Op::call, .type = type(call)};
-    node.a =
-        variable("(" + spelling + "(*)(" + parameters + "))" + source_.text(*name), {}, pointer_type, {});
+    Node node{.op = Op::call, .input = true, .type = type(call)};
+    node.a = variable(name->hadMultipleCandidates() ? pointer + text : text, {}, pointer_type, {});
     node.b = value(call->getArg(0), loosest);
     node.c = count == 2 ? value(call->getArg(1), loosest) : no_node;
     forget_inputs(first);
@@ -360,7 +377,7 @@ Index Translator::value(const Expr* expression, int binding, bool tested) {
         else if (const auto* either = dyn_cast<ConditionalOperator>(expression))
             index = choice(either, origin);
         else if (const auto* call = dyn_cast<CallExpr>(expression))
-            index = library_call(call, origin);
+            index = pure_call(call, origin);
     }
     if (index)
         return *index;

@@ -54,7 +54,7 @@ enum class Op : std::uint8_t {
     difference, // (a - b) / `value`
     field,      // a + `value` bytes, where a must not be null
     load,
-    call,  // the library function a, of b and perhaps c
+    call,  // the pure function a, of b and perhaps c
     store, // the root of an assignment: the value a, the address b if there is one, the old value c
     erase  // in place of `store`: the assignment is deleted
 };
