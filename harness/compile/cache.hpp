@@ -16,6 +16,9 @@ using Maker = std::function<std::vector<fs::path>(const fs::path& folder)>;
 // The folder made for `key` from the present content of those files, calling `make` if there is none.
 fs::path cached(const Hash& key, const Maker& make);
 
+// The files in the first rule of a dependency file, as compilers and linkers write them.
+std::vector<fs::path> prerequisites(std::string_view rule);
+
 // Of a file's content, remembered for the life of the process; for PEST's tools and system headers.
 const std::string& content_hash(const fs::path& file);
 

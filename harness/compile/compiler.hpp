@@ -25,6 +25,9 @@ fs::path compile(const SourceFile& file, const std::vector<std::string>& flags,
 // An input model or a strategy as a shared library, with include/pest on its path.
 fs::path compile_library(const SourceFile& file);
 
+// Puts include/pest on the path.
+std::string include_flag();
+
 // Runs lib/pest/TOOL (see instrument/tool.hpp) on one file of a program and returns what it printed.
 std::string run_clang_tool(const char* tool, const std::vector<std::string>& arguments,
                            const Program& program, const SourceFile& file);

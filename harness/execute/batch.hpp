@@ -29,6 +29,9 @@ class Batch {
     static constexpr std::size_t max_bytes = std::size_t{256} << 20U;
 
     explicit Batch(const Module& module, Isolation isolation = Isolation::automatic);
+    // Needs no compiler: of the module it reads only the name, limits and tolerance.
+    Batch(const Module& module, Signature signature, Subject oracle,
+          Isolation isolation = Isolation::automatic);
     ~Batch();
 
     // Replaces the tests and runs the oracle on them.

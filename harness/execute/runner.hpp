@@ -27,7 +27,9 @@ class Runner {
     std::span<const Verdict> run();                                     // every test of the batch
     std::span<const Verdict> run(std::size_t first, std::size_t count); // cell i is test first + i
     std::span<const Verdict> run(std::span<const Cell> cells);
+    // A sanitized subject is run on an invalid test too, and if it crashes the answer is that crash.
     Answer observe(const Cell& cell);
+    void stop_at_first_kill(bool stop); // for the calls that follow
 
     std::span<unsigned char> probe_area();
     // The cells of the last call whose `hang` came from the clock and not from the step budget.

@@ -1,8 +1,9 @@
-// What a module's control.cpp includes. It defines get_input, verify or both, at global scope:
+// What a module's control.cpp includes. It defines any of these, at global scope:
 //
 //   std::optional<std::tuple<A, B>> get_input(std::string_view test);   the arguments; empty if invalid
 //   bool verify(std::string_view test, const pest::Reply& oracle, const pest::Reply& subject);
 //   bool verify(std::string_view test, const pest::Reply& subject);     judges from the input alone
+//   std::string describe(const Result& result);       for a C++ oracle that returns any other type
 //
 // For a C++ oracle the file is compiled after the subject's source, so it can name the oracle's types.
 #pragma once

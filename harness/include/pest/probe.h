@@ -20,11 +20,15 @@ extern struct __pest_cell_state __pest_cell __attribute__((visibility("hidden"))
 #define __PEST_PROBE_AREA ((unsigned char*)0x230000000000ULL)
 #define __PEST_PROBE_AREA_BYTES (1ULL << 32)
 
-/* Optional hooks around each cell. A cell may be run again, so begin must clear whatever the cell's own
-   record holds. End runs whatever the verdict, unless the clock or the kernel ended the process; it may
-   use only the probe area and the subject's plain globals. */
+/* Optional hooks around each cell. A cell may be run again, after later ones, so begin must clear whatever
+   the cell's own record holds. End runs whatever the verdict, unless the clock or the kernel ended the
+   process; it may use only the probe area and the subject's plain globals. */
+#pragma GCC visibility push(default)
 void __pest_probe_begin(void);
 void __pest_probe_end(void);
+/* Called on a bad memory access before it counts as a crash; may leave by __builtin_longjmp. */
+void __pest_probe_fault(void);
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

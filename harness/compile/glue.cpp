@@ -1,0 +1,149 @@
+#include "compile/glue.hpp"
+
+#include "base/installation.hpp"
+#include "compile/compiler.hpp"
+
+#include <fmt/ranges.h>
+
+namespace pest {
+namespace {
+
+using Kind = ValueType::Kind;
+using Form = Signature::Form;
+
+constexpr std::string_view call_heading =
+    "struct __pest_result __pest_call(char* __pest_test, unsigned long __pest_size)";
+
+const std::string& entry_text() {
+    static const std::string text =
+        "\n\n#line 1 \"<how PEST calls it>\"\n" + read_file(data_folder() / "include/pest/entry.h");
+    return text;
+}
+
+std::string argument_names(const Signature& signature) {
+    std::vector<std::string> names;
+    names.reserve(signature.parameters.size());
+    for (std::size_t index = 0; index < signature.parameters.size(); ++index)
+        names.push_back(fmt::format("__pest_{}", index));
+    return fmt::to_string(fmt::join(names, ", "));
+}
+
+std::string arguments_from_test(const Signature& signature) {
+    std::string code;
+    for (std::size_t index = 0; index < signature.parameters.size(); ++index) {
+        const ValueType& type = signature.parameters[index].type;
+        std::string value = "__pest_size";
+        if (signature.form == Form::fields)
+            value =
+                fmt::format("(({}*)__pest_test)[{}]", type.kind == Kind::floating ? "double" : "long", index);
+        else if (type.kind == Kind::characters)
+            value = "__pest_test";
+        if (type.kind == Kind::string)
+            code += fmt::format("{} __pest_{}(__pest_test, __pest_size);\n", type.spelling, index);
+        else
+            code += fmt::format("{0} __pest_{1} = ({0})({2});\n", type.spelling, index, value);
+    }
+    return code;
+}
+
+// A number is returned as the type that the subject gives it, which a variant may have changed.
+std::string return_of(const std::string& call, const Signature& signature, bool c) {
+    const Kind kind = signature.result.kind;
+    if (signature.described)
+        return fmt::format("auto&& __pest_value = {};\nconst auto __pest_string = ::describe(__pest_value);\n"
+                           "return __pest_return_text(__pest_string.data(), __pest_string.size());\n",
+                           call);
+    if (kind == Kind::none)
+        return call + ";\nreturn __pest_make(0, __pest_nothing);\n";
+    const std::string value = fmt::format("{} __pest_value = {};\n", c ? "__auto_type" : "auto&&", call);
+    if (kind == Kind::string)
+        return value + fmt::format("const {}& __pest_string = __pest_value;\n", signature.result.spelling) +
+               "return __pest_return_text(__pest_string.data(), __pest_string.size());\n";
+    if (kind == Kind::characters)
+        return value +
+               "const char* __pest_string = (const char*)__pest_value;\n"
+               "return __pest_string ? __pest_return_text(__pest_string, __builtin_strlen(__pest_string))"
+               " : __pest_make(0, __pest_null);\n";
+    return value +
+           "return __builtin_classify_type(__pest_value) == __builtin_classify_type(0.0)\n"
+           "? __pest_return_real((double)__pest_value) : __pest_return_integer((__int128)__pest_value);\n";
+}
+
+// `body` sees the elements of get_input's tuple as the arguments.
+std::string call_through_get_input(const Signature& signature, const std::string& body) {
+    return fmt::format("{} {{\nauto __pest_input = ::get_input({{__pest_test, __pest_size}});\n"
+                       "if (!__pest_input) return __pest_make(0, __pest_refused);\n"
+                       "auto& [{}] = *__pest_input;\n{}}}\n",
+                       call_heading, argument_names(signature), body);
+}
+
+std::string verify_entry(const Signature& signature) {
+    if (signature.verify_replies == 0)
+        return "";
+    return fmt::format("struct __pest_result __pest_verify(char* __pest_data, unsigned long) {{\n"
+                       "auto* __pest_reply = (const ::pest::Reply*)__pest_data;\n"
+                       "auto [__pest_0, __pest_1, __pest_test, __pest_3] = __pest_reply[0];\n"
+                       "return __pest_return_integer(::verify(__pest_test, {}__pest_reply[2]));\n}}\n",
+                       signature.verify_replies == 2 ? "__pest_reply[1], " : "");
+}
+
+// What control.cpp, compiled apart, calls in a C subject. Pointers of any type cross as void*.
+std::string c_bridge_heading(const Signature& signature) {
+    std::vector<std::string> parameters;
+    for (const Parameter& parameter : signature.parameters) {
+        const ValueType& type = parameter.type;
+        const bool pointer = type.spelling.find('*') != std::string::npos;
+        const std::string spelling = pointer                      ? "const void*"
+                                     : type.kind == Kind::boolean ? "int"
+                                                                  : type.spelling;
+        parameters.push_back(fmt::format("{} __pest_{}", spelling, parameters.size()));
+    }
+    return fmt::format("struct __pest_result __pest_bridge({})", fmt::join(parameters, ", "));
+}
+
+SourceFile control_for_c(SourceFile control, const Signature& signature) {
+    control.text += entry_text() + verify_entry(signature);
+    if (signature.form == Form::custom)
+        control.text +=
+            fmt::format("extern \"C\" {};\n", c_bridge_heading(signature)) +
+            "template <class T> auto __pest_plain(T& value) {\n"
+            "if constexpr (requires { value.data(); }) return value.data(); else return value; }\n" +
+            call_through_get_input(
+                signature,
+                fmt::format(
+                    "return [](auto&... all) {{ return __pest_bridge(__pest_plain(all)...); }}({});\n",
+                    argument_names(signature)));
+    return control;
+}
+
+} // namespace
+
+std::string with_control(const SourceFile& subject, const SourceFile& control) {
+    std::string_view text = control.text;
+    text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    return fmt::format("{}\n\n#line 1 \"control.cpp\"\n{}", subject.text, text);
+}
+
+Program with_glue(const Module& module, const Signature& signature, Program program) {
+    SourceFile& main = program.files.front();
+    const bool c = is_c(main);
+    if (module.control && !c)
+        main.text = with_control(main, *module.control);
+    if (signature.form != Form::program || (module.control && !c))
+        main.text += entry_text() + (c ? "" : verify_entry(signature));
+
+    const std::string result = return_of(
+        fmt::format("{}{}({})", signature.scope, program.function, argument_names(signature)), signature, c);
+    if (signature.form == Form::custom && c)
+        main.text += fmt::format("{} {{\n{}}}\n", c_bridge_heading(signature), result);
+    else if (signature.form == Form::custom)
+        main.text += call_through_get_input(signature, result);
+    else if (signature.form != Form::program)
+        main.text += fmt::format("{} {{\n{}{}}}\n", call_heading, arguments_from_test(signature), result);
+
+    if (module.control && c)
+        program.files.push_back(control_for_c(*module.control, signature));
+    return program;
+}
+
+} // namespace pest

@@ -1,0 +1,122 @@
+#include "compile/glue.hpp"
+#include "compile/subject.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace pest {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(ValueType::Kind, {{ValueType::Kind::none, "none"},
+                                               {ValueType::Kind::boolean, "boolean"},
+                                               {ValueType::Kind::signed_integer, "signed_integer"},
+                                               {ValueType::Kind::unsigned_integer, "unsigned_integer"},
+                                               {ValueType::Kind::floating, "floating"},
+                                               {ValueType::Kind::characters, "characters"},
+                                               {ValueType::Kind::string, "string"},
+                                               {ValueType::Kind::other, "other"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Enumerator, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueType, kind, bits, spelling, enumerators)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, type)
+
+namespace {
+
+bool is_whole_number(const Parameter& parameter) {
+    return parameter.type.kind == ValueType::Kind::signed_integer ||
+           parameter.type.kind == ValueType::Kind::unsigned_integer;
+}
+
+bool takes_a_field(const Parameter& parameter) {
+    return is_whole_number(parameter) || parameter.type.kind == ValueType::Kind::boolean ||
+           parameter.type.kind == ValueType::Kind::floating;
+}
+
+Signature::Form form_of(const std::vector<Parameter>& parameters, const Program& oracle) {
+    if (std::ranges::all_of(parameters, takes_a_field))
+        return Signature::Form::fields;
+    const ValueType::Kind first = parameters.front().type.kind;
+    if (parameters.size() == 1 && first == ValueType::Kind::string)
+        return Signature::Form::string;
+    if (parameters.size() == 1 && first == ValueType::Kind::characters)
+        return Signature::Form::c_string;
+    if (parameters.size() == 2 && first == ValueType::Kind::characters && is_whole_number(parameters[1]))
+        return Signature::Form::bytes;
+    const Parameter& odd = *std::ranges::find_if_not(parameters, takes_a_field);
+    fail("{}: cannot pass a test to parameter {} ({}) of {}: it must take numbers, one string, or a pointer "
+         "and "
+         "a length; wrap it in such a function, or write get_input in a module's control.cpp",
+         oracle.files.front().path.string(), odd.name, odd.type.spelling, oracle.function);
+}
+
+void read_function(const nlohmann::json& found, const Program& oracle, Signature& signature) {
+    const std::string file = oracle.files.front().path;
+    std::vector<nlohmann::json> matches(found.begin(), found.end());
+    const auto inexact = [&](const nlohmann::json& match) { return match["name"] != oracle.function; };
+    if (!std::ranges::all_of(matches, inexact))
+        std::erase_if(matches, inexact);
+    if (matches.empty())
+        fail("{}: defines no function {}", file, oracle.function);
+    const nlohmann::json& function = matches.front();
+    if (matches.size() > 1)
+        fail("{}: {} functions are called {}; qualify the name, or wrap one in a function of another name",
+             file, matches.size(), oracle.function);
+    if (function["needs_object"].get<bool>() || function["template"].get<bool>())
+        fail("{}: {} is a template or needs an object; wrap it in a plain function", file, oracle.function);
+    const auto name = function["name"].get<std::string>();
+    signature.scope = name.substr(0, name.size() - oracle.function.size());
+    signature.parameters = function["parameters"].get<std::vector<Parameter>>();
+    signature.result = function["result"].get<ValueType>();
+    for (std::size_t index = 0; index < signature.parameters.size(); ++index)
+        if (signature.parameters[index].name.empty())
+            signature.parameters[index].name = fmt::format("p{}", index + 1);
+}
+
+// Returns whether control.cpp has a get_input.
+bool read_control(const Module& module, Signature& signature) {
+    const SourceFile& oracle = module.oracle.files.front();
+    SourceFile file = is_c(oracle) ? *module.control : oracle;
+    file.text = with_control(is_c(oracle) ? SourceFile() : oracle, *module.control);
+    bool gets_input = false;
+    for (const auto& function : nlohmann::json::parse(
+             run_clang_tool("signature", {"get_input", "verify", "describe"}, module.oracle, file))) {
+        if (function["file"] != "control.cpp")
+            continue;
+        gets_input = gets_input || function["name"] == "get_input";
+        signature.described = signature.described || (function["name"] == "describe" && !is_c(oracle));
+        if (function["name"] == "verify")
+            signature.verify_replies = function["parameters"].size() == 2 ? 1 : 2;
+    }
+    if (!gets_input && !signature.described && signature.verify_replies == 0)
+        fail("{}: defines none of get_input, verify and describe at global scope",
+             module.control->path.string());
+    return gets_input;
+}
+
+} // namespace
+
+Signature signature_of(const Module& module) {
+    const Program& oracle = module.oracle;
+    Signature signature;
+    const bool gets_input = module.control && read_control(module, signature);
+    if (module.whole_program()) {
+        if (gets_input)
+            fail("{}: a whole program reads its own input; remove get_input", module.control->path.string());
+        signature.form = Signature::Form::program;
+        signature.result = {ValueType::Kind::signed_integer, 32, "int"};
+        return signature;
+    }
+    read_function(
+        nlohmann::json::parse(run_clang_tool("signature", {oracle.function}, oracle, oracle.files.front())),
+        oracle, signature);
+    signature.form = gets_input ? Signature::Form::custom : form_of(signature.parameters, oracle);
+    if (signature.described)
+        signature.result = {ValueType::Kind::string, 0, "std::string"};
+    // Nothing says where other bytes end.
+    if (signature.result.kind == ValueType::Kind::other || signature.result.spelling.ends_with("void *"))
+        fail("{}: cannot compare what {} returns ({}): it must be a number, an enum, a string or void; wrap "
+             "it "
+             "in such a function, or write describe in a module's control.cpp",
+             oracle.files.front().path.string(), oracle.function, signature.result.spelling);
+    return signature;
+}
+
+} // namespace pest

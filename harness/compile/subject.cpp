@@ -1,0 +1,143 @@
+#include "compile/subject.hpp"
+
+#include "base/installation.hpp"
+#include "base/process.hpp"
+#include "compile/cache.hpp"
+#include "compile/glue.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <pest/entry.h>
+
+namespace pest {
+namespace {
+
+constexpr const char* sanitizers = "-fsanitize=address,undefined";
+
+std::vector<std::string> code_flags(int optimisation) {
+    // Unused functions are dropped, so a user's file links without what only they need.
+    return {"-c",
+            fmt::format("-O{}", optimisation),
+            "-fno-pic",
+            "-fno-direct-access-external-data",
+            "-ffunction-sections",
+            "-fdata-sections"};
+}
+
+fs::path compile_subject_file(const Program& program, const SourceFile& file, const BuildOptions& options) {
+    std::vector<std::string> flags = subject_flags(program, file);
+    std::ranges::copy(code_flags(options.sanitize ? 0 : options.optimisation), std::back_inserter(flags));
+    flags.push_back("-fpass-plugin=" + tool_path("steps_pass.so").string());
+    if (options.sanitize)
+        flags.insert(flags.end(), {sanitizers, "-fsanitize=signed-integer-overflow", "-fno-sanitize-trap=all",
+                                   "-fno-sanitize-recover=all"});
+    if (file.text.find("<pest/") != std::string::npos)
+        flags.push_back(include_flag());
+    flags.insert(flags.end(), options.flags.begin(), options.flags.end());
+    return compile(file, flags, program.headers);
+}
+
+fs::path compile_probe(const SourceFile& probe) {
+    std::vector<std::string> flags = code_flags(2);
+    flags.insert(flags.end(), {is_c(probe) ? "-std=gnu17" : "-std=gnu++20", "-fwrapv", include_flag()});
+    flags.insert(flags.end(), probe.flags.begin(), probe.flags.end());
+    return compile(probe, flags);
+}
+
+std::vector<std::string> link_flags(const Program& program, bool cpp, bool sanitize) {
+    std::vector<std::string> flags{cpp ? "--driver-mode=g++" : "--driver-mode=gcc",
+                                   "-fuse-ld=lld",
+                                   "-no-pie",
+                                   "-Qunused-arguments",
+                                   "-Wl,--gc-sections,--threads=1,-z,now,--no-dependent-libraries",
+                                   fmt::format("-Wl,--defsym=__pest_steps={},--defsym=__pest_cell={}",
+                                               __PEST_STEPS_ADDRESS, __PEST_CELL_ADDRESS)};
+    if (sanitize)
+        flags.insert(
+            flags.end(),
+            {sanitizers, "-shared-libsan", "-frtlib-add-rpath",
+             "-Wl,-rpath," +
+                 (fs::canonical(clang_path()).parent_path() / "../lib/clang/19/lib/linux").string()});
+    for (const std::string& flag : program.flags) {
+        if (flag.starts_with("-fsanitize") || flag == "--coverage" || flag == "-static")
+            continue;
+        if (flag.starts_with("-L") && flag.size() > 2)
+            flags.insert(flags.end(), {"-Xlinker", "-rpath=" + flag.substr(2)});
+        flags.push_back(flag);
+    }
+    flags.insert(flags.end(), {"-Wl,--as-needed", "-lm"});
+    return flags;
+}
+
+fs::path link_subject(const fs::path& source, const std::vector<fs::path>& objects,
+                      const std::vector<std::string>& flags) {
+    const fs::path worker = tool_path("libpest-worker.so");
+    Hash key = Hash().add(content_hash(clang_path())).add(content_hash(worker));
+    for (const fs::path& object : objects)
+        key.add(read_file(object));
+    for (const std::string& flag : flags)
+        key.add(flag);
+
+    const auto make = [&](const fs::path& folder) {
+        std::vector<std::string> words{clang_path(), "-o", folder / "subject"};
+        words.insert(words.end(), objects.begin(), objects.end());
+        words.push_back(worker);
+        words.insert(words.end(), flags.begin(), flags.end());
+        words.insert(words.end(), {"-Xlinker", "--dependency-file=" + (folder / "rule").string()});
+        const Finished done = run_program({.words = words});
+        if (done.status == 1)
+            throw CompileError(fmt::format("{} does not link:\n{}", source.string(), done.errors));
+        if (done.status != 0)
+            throw std::runtime_error(
+                fmt::format("the linker failed on {}\n{}", source.string(), done.errors));
+        // Only a user's own archives and objects are copied in and can go stale.
+        std::vector<fs::path> libraries = prerequisites(read_file(folder / "rule"));
+        fs::remove(folder / "rule");
+        std::erase_if(libraries, [](const fs::path& file) {
+            const std::string path = fs::weakly_canonical(file);
+            return path.starts_with("/usr/lib") || !(path.ends_with(".a") || path.ends_with(".o"));
+        });
+        std::erase_if(libraries,
+                      [&](const fs::path& file) { return std::ranges::count(objects, file) != 0; });
+        return libraries;
+    };
+    return cached(key, make) / "subject";
+}
+
+Subject build_with(const Module& module, const Signature& signature, const Program& source,
+                   const BuildOptions& options) {
+    const Program program = with_glue(module, signature, source);
+    std::vector<fs::path> objects = options.objects;
+    for (const SourceFile& file : program.files)
+        objects.push_back(compile_subject_file(program, file, options));
+    for (const SourceFile& probe : options.probes)
+        objects.push_back(compile_probe(probe));
+    const bool cpp = !std::ranges::all_of(program.files, is_c) || objects.size() > program.files.size();
+    return {link_subject(program.files.front().path, objects, link_flags(program, cpp, options.sanitize)),
+            options.sanitize};
+}
+
+} // namespace
+
+Subject build_subject(const Module& module, const Program& program, const BuildOptions& options) {
+    return build_with(module, signature_of(module), program, options);
+}
+
+std::vector<Subject> build_variants(const Module& module, unsigned jobs, const Progress& progress) {
+    const Signature signature = signature_of(module);
+    std::vector<Subject> subjects(module.variants.size());
+    std::atomic<std::size_t> done = 0;
+    parallel_for(subjects.size(), jobs, [&](std::size_t index, unsigned) {
+        const Variant& variant = module.variants[index];
+        try {
+            subjects[index] = build_with(module, signature, variant_program(module, variant), {});
+        } catch (const CompileError& error) {
+            throw CompileError(fmt::format("variant {}: {}", variant.name, error.what()));
+        }
+        if (progress)
+            progress(++done, subjects.size());
+    });
+    return subjects;
+}
+
+} // namespace pest

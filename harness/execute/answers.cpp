@@ -1,0 +1,131 @@
+#include "execute/answers.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+namespace pest {
+namespace {
+
+std::string integer_text(const worker::Outcome& outcome, const ValueType& type) {
+    const auto value = static_cast<std::int64_t>(outcome.bits);
+    if (type.kind == ValueType::Kind::boolean && outcome.bits <= 1)
+        return value != 0 ? "true" : "false";
+    if (const auto named = std::ranges::find(type.enumerators, value, &Enumerator::value);
+        named != type.enumerators.end())
+        return named->name;
+    return outcome.ending == __pest_negative ? std::to_string(value) : std::to_string(outcome.bits);
+}
+
+std::string real_text(double value, const ValueType& type) {
+    const auto narrow = static_cast<float>(value);
+    return type.bits == 32 && narrow == value ? fmt::format("{}", narrow) : fmt::format("{}", value);
+}
+
+std::string crash_text(std::uint64_t signal) {
+    switch (signal) {
+    case 0:
+        return "an initialiser failed";
+    case SIGSEGV:
+    case SIGBUS:
+        return "a bad memory access, or a stack overflow";
+    case SIGILL:
+        return "a trap: a bad index, division, shift or conversion, a null pointer, or no return";
+    case SIGABRT:
+        return "an abort: a failed assertion, an uncaught exception or a bad free";
+    default:
+        return fmt::format("signal {}", signal);
+    }
+}
+
+// Without the differences that saving a suite can make.
+std::string comparable(std::string_view text) {
+    std::string plain = lower_case(trim(text));
+    for (std::size_t at = plain.find("\r\n"); at != plain.npos; at = plain.find("\r\n", at))
+        plain.erase(at, 1);
+    return plain;
+}
+
+bool is_expected_number(std::string_view expected, const worker::Outcome& outcome, const ValueType& type,
+                        const Tolerance& tolerance) {
+    const long double actual = worker::number_of(outcome.bits, outcome.ending);
+    if (outcome.ending != __pest_real) {
+        const std::optional<std::int64_t> named = named_value(expected, type);
+        return named ? *named == static_cast<std::int64_t>(outcome.bits)
+                     : parse_number<long double>(expected) == actual;
+    }
+    const std::optional<double> number = type.bits == 32
+                                             ? std::optional<double>(parse_number<float>(expected))
+                                             : parse_number<double>(expected);
+    return number && worker::numbers_agree(actual, *number, tolerance.absolute, tolerance.relative);
+}
+
+} // namespace
+
+std::optional<std::int64_t> named_value(std::string_view name, const ValueType& type) {
+    name = trim(name);
+    if (const auto exact = std::ranges::find(type.enumerators, name, &Enumerator::name);
+        exact != type.enumerators.end())
+        return exact->value;
+    std::string plain = lower_case(name);
+    std::ranges::replace(plain, ' ', '_');
+    if (type.kind == ValueType::Kind::boolean && (plain == "true" || plain == "false"))
+        return plain == "true" ? 1 : 0;
+    for (const Enumerator& enumerator : type.enumerators)
+        if (lower_case(enumerator.name) == plain)
+            return enumerator.value;
+    return std::nullopt;
+}
+
+Answer answer_of(const worker::Outcome& outcome, const char* replies, const Signature& signature) {
+    const char* const bytes = replies + outcome.bytes_at;
+    Answer answer{.value = {bytes, outcome.text_size()},
+                  .output = {bytes + outcome.text_size() + 1, outcome.output_size},
+                  .steps = outcome.steps};
+    switch (outcome.ending) {
+    case __pest_natural:
+    case __pest_negative:
+        answer.value = integer_text(outcome, signature.result);
+        break;
+    case __pest_real:
+        answer.value = real_text(std::bit_cast<double>(outcome.bits), signature.result);
+        break;
+    case __pest_null:
+        answer.value = "null";
+        break;
+    case __pest_refused:
+        answer.detail = "get_input refuses it";
+        break;
+    case __pest_exited:
+        if (signature.form == Signature::Form::program)
+            answer.value = std::to_string(outcome.bits);
+        else
+            answer.detail = fmt::format("ended the process with status {}", outcome.bits);
+        break;
+    case __pest_crashed:
+        answer.detail = crash_text(outcome.bits);
+        break;
+    case __pest_hung:
+        answer.detail = outcome.bits != 0 ? "stopped by the clock" : "more steps than the budget";
+        break;
+    case __pest_limited:
+        answer.detail = "more heap or output than the limit";
+        break;
+    default:
+        break;
+    }
+    return answer;
+}
+
+bool is_expected(std::string_view expected, const worker::Outcome& outcome, const char* replies,
+                 const Signature& signature, const Tolerance& tolerance) {
+    if (worker::is_number(outcome.ending))
+        return is_expected_number(expected, outcome, signature.result, tolerance);
+    const Answer answer = answer_of(outcome, replies, signature);
+    const bool returns = outcome.ending == __pest_text || outcome.ending == __pest_null;
+    return comparable(expected) == comparable(returns ? answer.value : answer.output);
+}
+
+} // namespace pest

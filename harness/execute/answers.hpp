@@ -1,0 +1,19 @@
+// Outcomes as people read and write them.
+#pragma once
+
+#include "execute/batch.hpp"
+#include "execute/worker/protocol.hpp"
+
+namespace pest {
+
+// All but the verdict. `replies` is where the outcome's bytes are.
+Answer answer_of(const worker::Outcome& outcome, const char* replies, const Signature& signature);
+
+// Whether a suite's expected answer is this one: the returned value, or the output where there is none.
+bool is_expected(std::string_view expected, const worker::Outcome& outcome, const char* replies,
+                 const Signature& signature, const Tolerance& tolerance);
+
+// An enumerator's name, in any case and with spaces for underscores, or true or false.
+std::optional<std::int64_t> named_value(std::string_view name, const ValueType& type);
+
+} // namespace pest

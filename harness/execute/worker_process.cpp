@@ -1,0 +1,106 @@
+#include "execute/worker_process.hpp"
+
+#include "base/installation.hpp"
+#include "execute/confinement.hpp"
+
+#include <atomic>
+#include <fcntl.h>
+#include <fstream>
+#include <poll.h>
+#include <sys/socket.h>
+#include <utility>
+
+namespace pest {
+namespace {
+
+constexpr int tick_milliseconds = 50;
+
+// A step that the subject takes in its own code is not this slow, so such a cell is left to its budget.
+constexpr double slowest_step_seconds = 1e-6;
+
+template <class T> T read_shared(T& value) { return std::atomic_ref(value).load(std::memory_order_relaxed); }
+
+// How long a worker and its present cell have been ready to run without a core; 0 where /proc does not say.
+double seconds_waited_for_core(int worker) {
+    int cell = 0;
+    std::ifstream(fmt::format("/proc/{0}/task/{0}/children", worker)) >> cell;
+    double running = 0;
+    double waiting = 0;
+    std::ifstream(fmt::format("/proc/{}/schedstat", cell != 0 ? cell : worker)) >> running >> waiting;
+    return waiting * 1e-9;
+}
+
+} // namespace
+
+WorkerProcess::WorkerProcess(const Subject& subject, const SharedFile<worker::BatchFile>& batch,
+                             const SharedFile<worker::ExchangeFile>& exchange)
+    : exchange_(*exchange) {
+    int ends[2] = {};
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        throw std::system_error(errno, std::generic_category(), "a worker's socket");
+    socket_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+
+    // The kernel would write a thread's rseq area while the worker has that page protected.
+    Launch launch{.words = {subject.executable},
+                  .environment = {"LD_LIBRARY_PATH=" + tool_path("").string(), "LD_BIND_NOW=1",
+                                  "GLIBC_TUNABLES=glibc.pthread.rseq=0"},
+                  .clean_environment = true};
+    if (subject.sanitized) {
+        errors_ = memory_file();
+        fcntl(errors_.get(), F_SETFL, O_APPEND);
+        launch.environment.emplace_back(
+            "ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:symbolize=0:print_legend=0:"
+            "handle_abort=0:max_malloc_fill_size=1073741824:malloc_fill_byte=0");
+        launch.environment.emplace_back("UBSAN_OPTIONS=abort_on_error=1:symbolize=0");
+    }
+    if (exchange_.settings.forking)
+        launch.folder = scratch_.emplace().path();
+    launch.descriptors = {-1, -1, errors_.get(), theirs.get(), batch.descriptor(), exchange.descriptor()};
+    const Confinement confinement(launch.folder);
+    launch.before_exec = [&] { return confinement.apply(); };
+    exchange_.phase = worker::Phase::starting;
+    child_.emplace(launch);
+}
+
+WorkerProcess::Result WorkerProcess::work(double seconds) {
+    char signal = 0;
+    send(socket_.get(), &signal, 1, MSG_NOSIGNAL);
+
+    // Ticks are counted, not the time of day, so that a suspended run loses nothing.
+    double spent = 0;
+    double waited = 0;
+    std::int64_t steps_left = 0;
+    std::optional<std::pair<unsigned, worker::Phase>> watched;
+    for (pollfd reply{socket_.get(), POLLIN, 0};;) {
+        const int ready = poll(&reply, 1, tick_milliseconds);
+        if (ready > 0)
+            break;
+        if (ready < 0)
+            continue;
+        const std::pair place(read_shared(exchange_.live.cell.index), read_shared(exchange_.phase));
+        const double waited_before = std::exchange(waited, seconds_waited_for_core(child_->id()));
+        const std::int64_t left_before = std::exchange(steps_left, read_shared(exchange_.live.steps_left));
+        if (std::exchange(watched, place) != place) {
+            spent = 0;
+            continue;
+        }
+        const double stepped = std::abs(static_cast<double>(left_before) - static_cast<double>(steps_left));
+        spent += tick_milliseconds * 1e-3 - std::max(0.0, waited - waited_before) -
+                 std::min(stepped * slowest_step_seconds, tick_milliseconds * 1e-3);
+        if (spent > (place.second == worker::Phase::starting ? std::max(seconds, 60.0) : seconds))
+            return Result::timed_out;
+    }
+    return recv(socket_.get(), &signal, 1, 0) == 1 ? Result::done : Result::died;
+}
+
+std::string WorkerProcess::take_errors() {
+    if (errors_.get() < 0)
+        return {};
+    std::string errors = contents_of(errors_);
+    if (ftruncate(errors_.get(), 0) != 0)
+        throw std::system_error(errno, std::generic_category(), "a worker's reports");
+    return errors;
+}
+
+} // namespace pest
