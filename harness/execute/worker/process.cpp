@@ -127,7 +127,7 @@ void handle_crash_signals(Handler handler) {
 }
 
 void end_by_signal(int signal) {
-    if ((signal == SIGSEGV || signal == SIGBUS) && __pest_probe_fault != nullptr)
+    if (signal != SIGABRT && signal != SIGSYS && __pest_probe_fault != nullptr)
         __pest_probe_fault();
     end_cell(__pest_crashed, signal);
 }

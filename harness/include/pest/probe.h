@@ -26,7 +26,7 @@ extern struct __pest_cell_state __pest_cell __attribute__((visibility("hidden"))
 #pragma GCC visibility push(default)
 void __pest_probe_begin(void);
 void __pest_probe_end(void);
-/* Called on a bad memory access before it counts as a crash; may leave by __builtin_longjmp. */
+/* Called on a bad memory access or a trap before it counts as a crash; may leave by __builtin_longjmp. */
 void __pest_probe_fault(void);
 #pragma GCC visibility pop
 
