@@ -21,7 +21,7 @@ extern "C" {
 #pragma GCC visibility push(hidden)
 extern const unsigned __pest_key;
 extern unsigned __pest_wanted;
-extern unsigned long __pest_result, __pest_previous;
+extern unsigned long __pest_evaluated, __pest_previous;
 unsigned long __pest_enter(unsigned, ...) __attribute__((__cold__, __nothrow__));
 int __pest_put(unsigned long, ...) __attribute__((__cold__, __nothrow__));
 int __pest_reach(unsigned) __attribute__((__cold__, __nothrow__));

@@ -16,7 +16,7 @@ extern "C" {
 extern const Header __pest_tables;
 std::uint32_t __pest_key;
 std::uint32_t __pest_wanted; // the leaf that the innermost island waits for
-Bits __pest_result;
+Bits __pest_evaluated;
 Bits __pest_previous; // what an assignment replaced
 }
 
@@ -209,7 +209,7 @@ Bits proceed(Frame& frame, std::size_t index) {
     if (island.returned != island.result && !convert(island.result, island.returned, result, result))
         __builtin_trap();
     __pest_wanted = no_leaf;
-    return __pest_result = result;
+    return __pest_evaluated = result;
 }
 
 } // namespace
@@ -240,7 +240,7 @@ Bits __pest_enter(std::uint32_t number, ...) {
             if (patch.node.op == Op::erase) { // a variable is given the value that it has
                 __pest_wanted = no_leaf;
                 const Node& old = frame.nodes[patch.node.c];
-                return __pest_result = old.op == Op::variable ? fit(old.type, variables[old.value]) : 0;
+                return __pest_evaluated = old.op == Op::variable ? fit(old.type, variables[old.value]) : 0;
             }
         }
     } else if (cell.mode == Mode::initialising) {

@@ -61,7 +61,7 @@ Parts evaluation(const IslandGroup& group, const std::string& frame) {
         append(parts, joined(",__pest_wanted==" + std::to_string(i) + "&&__pest_put(" + frame + "," +
                                  island.leaves[i].prefix + "(",
                              source_of(island.leaves[i].bytes), "))"));
-    return joined(parts, ",__pest_result)");
+    return joined(parts, ",__pest_evaluated)");
 }
 
 } // namespace
