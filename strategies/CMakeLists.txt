@@ -1,5 +1,5 @@
 # Each file registers itself, so every object is linked whether or not anything names it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(pest_strategy_objects OBJECT ${sources})
 target_include_directories(pest_strategy_objects PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)

@@ -90,7 +90,7 @@ void add_flags(Hash& key, const Words& flags) {
 
 // Runs Clang, or `tool` with Clang's command line, and returns the cached file that holds the result.
 fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags,
-                   const std::vector<SourceFile>& headers) {
+                   const std::vector<SourceFile>& headers, const Compiler& other = {}) {
     const bool by_position = !headers.empty() || includes_by_position(file.text);
     const std::string name = by_position ? fs::absolute(file.path).lexically_normal() : file.path.filename();
     std::vector<SourceFile> sources{file};
@@ -102,6 +102,8 @@ fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags
     for (const std::string& word : tool)
         key.add(&word == tool.data() ? content_hash(word) : word);
     add_flags(key, flags);
+    if (!other.program.empty())
+        add_flags(key.add(content_hash(other.program)), other.environment);
 
     const auto make = [&](const fs::path& folder) {
         if (!fs::exists(clang_path()))
@@ -109,7 +111,9 @@ fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags
         const TemporaryFolder work(folder);
         Launch launch{.words = tool, .environment = {"TMPDIR=" + folder.string()}, .folder = work.path()};
         Words& words = launch.words;
-        words.push_back(fs::canonical(clang_path()));
+        launch.environment.insert(launch.environment.end(), other.environment.begin(),
+                                  other.environment.end());
+        words.push_back(other.program.empty() ? fs::canonical(clang_path()) : other.program);
         words.insert(words.end(), flags.begin(), flags.end());
         words.insert(words.end(), {"-fno-crash-diagnostics", "-MD", "-MT", "x", "-MF", folder / "rule"});
         if (by_position) {
@@ -193,8 +197,9 @@ Words subject_flags(const Program& program, const SourceFile& file) {
     return flags;
 }
 
-fs::path compile(const SourceFile& file, const Words& flags, const std::vector<SourceFile>& headers) {
-    return run_clang({}, file, flags, headers);
+fs::path compile(const SourceFile& file, const Words& flags, const std::vector<SourceFile>& headers,
+                 const Compiler& compiler) {
+    return run_clang({}, file, flags, headers, compiler);
 }
 
 fs::path compile_library(const SourceFile& file) {

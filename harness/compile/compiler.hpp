@@ -18,9 +18,15 @@ const std::string& compiler_version();
 // The language, the flags that keep the optimiser from deciding a verdict, then the user's own.
 std::vector<std::string> subject_flags(const Program& program, const SourceFile& file);
 
+// A program that takes Clang's command line and stands in for it; empty for Clang itself.
+struct Compiler {
+    fs::path program;
+    std::vector<std::string> environment;
+};
+
 // Compiles `file` with exactly `flags` and returns the cached output: an object file, given -c.
 fs::path compile(const SourceFile& file, const std::vector<std::string>& flags,
-                 const std::vector<SourceFile>& headers = {});
+                 const std::vector<SourceFile>& headers = {}, const Compiler& compiler = {});
 
 // An input model or a strategy as a shared library, with include/pest on its path.
 fs::path compile_library(const SourceFile& file);

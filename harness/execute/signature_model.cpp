@@ -128,6 +128,9 @@ FieldModel free_field(const ValueType& type, std::uint32_t site) {
 
 struct FieldsModel final : InputModel {
     std::vector<FieldModel> fields;
+    bool has_ranges = false;
+
+    bool exact() const override { return has_ranges; }
 
     std::string make_test(Choices& choose) const override {
         std::string test;
@@ -222,6 +225,7 @@ std::unique_ptr<InputModel> signature_model(const Signature& signature, const st
         ranges[at] = &range;
     }
     auto model = std::make_unique<FieldsModel>();
+    model->has_ranges = !domain.empty();
     for (std::size_t at = 0; at < parameters.size(); ++at) {
         const auto site = static_cast<std::uint32_t>(at + 1) << 8U;
         const ValueType& type = parameters[at].type;

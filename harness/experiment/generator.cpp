@@ -5,6 +5,7 @@
 
 #include <cfloat>
 #include <cmath>
+#include <fmt/format.h>
 #include <iterator>
 
 namespace pest {
@@ -101,7 +102,7 @@ class InteractiveStrategy final : public Strategy {
         }
     }
 
-    Wanted wanted() const override { return {.hits = true, .approaches = true}; }
+    Wanted wanted() const override { return {.hits = true, .distances = true}; }
 
     void observe(const Feedback& feedback) override {
         if (!std::exchange(branches_known_, true))

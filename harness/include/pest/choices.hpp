@@ -12,6 +12,8 @@ class InputModel {
   public:
     virtual ~InputModel() = default;
     virtual std::string make_test(Choices& choose) const = 0;
+    // Whether its tests are the only ones that the user allows, as with ranges.
+    virtual bool exact() const { return false; }
 };
 
 // A question that a model asked, and its answer.

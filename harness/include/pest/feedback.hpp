@@ -20,7 +20,7 @@ struct Branch {
     std::vector<std::uint32_t> controls;
 };
 
-// What one test did at a branch that it reached.
+// What one test did at a branch that it reached. A switch's cases count false only if distances are wanted.
 struct Hit {
     std::uint32_t branch = 0;
     std::array<std::uint16_t, 2> count{}; // times false and true, at most 65535
@@ -67,12 +67,13 @@ struct Comparison {
 // What to record for a batch of tests. Each part slows the runs a little.
 struct Wanted {
     bool hits = false;
-    bool approaches = false; // implies hits
+    bool distances = false; // Approach::miss; implies hits
+    bool gaps = false;      // Approach::gaps; implies hits
     bool spreads = false;
     bool comparisons = false;
     bool mutants = false; // run the live mutants that each test infects; those runs count against the budget
 
-    bool any() const { return hits || approaches || spreads || comparisons || mutants; }
+    bool any() const { return hits || distances || gaps || spreads || comparisons || mutants; }
 };
 
 // One test's feedback. An invalid test has none.
@@ -80,7 +81,7 @@ struct Trace {
     bool valid = false;
     bool killed = false;                  // its verdict was not `pass`
     std::span<const Hit> hits;            // in order of branch
-    std::span<const Approach> approaches; // one for each hit
+    std::span<const Approach> approaches; // one for each hit, if distances or gaps are wanted
     std::span<const Spread> spreads;
     std::span<const Comparison> comparisons;
 
@@ -103,7 +104,8 @@ struct Feedback {
     std::size_t operations = 0;       // Spread::operation is below this
     std::size_t mutants = 0;          // MutantEvent::mutant is below this
     std::span<const Trace> tests;
-    std::span<const MutantEvent> mutant_events; // in order of test
+    std::span<const MutantEvent> mutant_events; // a mutant is infected before it is killed
+    std::size_t mutant_runs = 0;                // what they cost, beyond the tests themselves
 };
 
 } // namespace pest

@@ -33,7 +33,37 @@ std::vector<const BasicBlock*> deciders_of(const Edge& edge) {
     return blocks;
 }
 
+// While it lasts, the edges to traps and exception handlers lead where the normal ones do. Otherwise all that
+// follows a checked operation would depend on the check, and paths would never join again.
+class NormalFlow {
+  public:
+    NormalFlow(Function& function, const Sites& sites) {
+        for (BasicBlock& block : function) {
+            Instruction* terminator = block.getTerminator();
+            if (terminator->getNumSuccessors() != 2 || sites.outcomes.contains({&block, 0}))
+                continue;
+            for (const unsigned i : {1, 0}) {
+                BasicBlock* target = terminator->getSuccessor(i);
+                if (target->isLandingPad() || isa<UnreachableInst>(target->getTerminator())) {
+                    diverted_.emplace_back(terminator, i, target);
+                    terminator->setSuccessor(i, terminator->getSuccessor(1 - i));
+                    break;
+                }
+            }
+        }
+    }
+    NormalFlow(const NormalFlow&) = delete;
+    ~NormalFlow() {
+        for (const auto& [terminator, successor, target] : diverted_)
+            terminator->setSuccessor(successor, target);
+    }
+
+  private:
+    std::vector<std::tuple<Instruction*, unsigned, BasicBlock*>> diverted_;
+};
+
 void add_reasons(Function& function, const Sites& sites, std::map<const BasicBlock*, Reasons>& reasons) {
+    const NormalFlow normal(function, sites);
     PostDomTreeBase<BasicBlock> tree;
     tree.recalculate(function);
     const auto give = [&](const BasicBlock* from, const DomTreeNode* end, const Reasons& added) {

@@ -99,8 +99,10 @@ class Writer {
     // Moves on to a new block that runs only if the cell asks for one of these records.
     void only_if_wanted(std::uint8_t records) {
         Type* byte = code_.getInt8Ty();
-        Value* argument = code_.CreateConstGEP1_64(byte, module_.getOrInsertGlobal("__pest_cell", byte),
-                                                   offsetof(__pest_cell_state, argument));
+        auto* cell = cast<GlobalVariable>(
+            module_.getOrInsertGlobal("__pest_cell", ArrayType::get(byte, sizeof(__pest_cell_state))));
+        cell->setVisibility(GlobalValue::HiddenVisibility);
+        Value* argument = code_.CreateConstGEP1_64(byte, cell, offsetof(__pest_cell_state, argument));
         Value* wanted = code_.CreateIsNotNull(code_.CreateAnd(code_.CreateLoad(byte, argument), records));
         code_.SetInsertPoint(
             SplitBlockAndInsertIfThen(wanted, code_.GetInsertPoint(), false,

@@ -4,6 +4,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Support/Path.h>
+#include <set>
 
 namespace pest::feedback {
 namespace {
@@ -29,6 +30,21 @@ bool is_written(const Instruction& instruction) {
     return instruction.getDebugLoc() && !instruction.hasMetadata(LLVMContext::MD_nosanitize);
 }
 
+// What the steps pass has added: an unlikely branch to a dead end, its condition, and the count itself.
+std::set<const Value*> step_checks(const Function& function) {
+    std::set<const Value*> added;
+    for (const BasicBlock& block : function) {
+        const auto* branch = dyn_cast<BranchInst>(block.getTerminator());
+        if (branch == nullptr || !branch->hasMetadata(LLVMContext::MD_prof) ||
+            !isa<UnreachableInst>(branch->getSuccessor(0)->getTerminator()))
+            continue;
+        added.insert({branch, branch->getCondition()});
+        if (const auto* condition = dyn_cast<Instruction>(branch->getCondition()))
+            added.insert(condition->value_op_begin(), condition->value_op_end());
+    }
+    return added;
+}
+
 bool is_scalar(const Type* type) {
     return type->isPointerTy() || type->isFloatingPointTy() ||
            (type->isIntegerTy() && type->getIntegerBitWidth() <= 128);
@@ -49,12 +65,13 @@ class Finder {
     Sites sites;
 
     void visit(Function& function) {
+        const std::set<const Value*> added = step_checks(function);
         for (BasicBlock& block : function)
             for (Instruction& instruction : block)
-                if (is_written(instruction))
+                if (is_written(instruction) && !added.contains(&instruction))
                     visit_value(instruction);
         for (BasicBlock& block : function)
-            if (is_written(*block.getTerminator()))
+            if (is_written(*block.getTerminator()) && !added.contains(block.getTerminator()))
                 visit_terminator(*block.getTerminator());
     }
 

@@ -1,0 +1,44 @@
+// How the feedback probe lays out Runner::probe_area(). The tracer empties it before each call.
+#pragma once
+
+#include <pest/feedback.hpp>
+#include <pest/probe.h>
+
+namespace pest::feedback {
+
+// Places in the area's lists.
+struct Position {
+    std::uint32_t hit = 0; // and approach
+    std::uint32_t spread = 0;
+    std::uint32_t comparison = 0;
+};
+
+struct CellRecord {
+    Position begin;
+    Position end;
+};
+
+// The running cell's notes on one branch, valid if `stamp` is the cell's.
+struct BranchNotes {
+    Approach approach;
+    std::uint64_t stamp = 0;
+    std::uint32_t comparisons = 0;
+};
+
+// A cell that finds a list full leaves its part of it empty.
+struct Area {
+    static constexpr std::size_t max_cells = std::size_t{1} << 20U;
+    static constexpr std::size_t max_branches = std::size_t{1} << 20U;
+
+    Position used;
+    std::uint64_t stamp = 0;
+    std::array<CellRecord, max_cells> cells;
+    std::array<BranchNotes, max_branches> notes;
+    std::array<Hit, std::size_t{1} << 26U> hits;
+    std::array<Approach, std::size_t{1} << 26U> approaches;
+    std::array<Spread, std::size_t{1} << 25U> spreads;
+    std::array<Comparison, std::size_t{1} << 23U> comparisons;
+};
+static_assert(sizeof(Area) <= __PEST_PROBE_AREA_BYTES);
+
+} // namespace pest::feedback

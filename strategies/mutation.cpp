@@ -1,0 +1,91 @@
+// Mutation-guided fuzzing, as in Mu2 (Vikram and others, 2023): a test is kept if it adds coverage or kills a
+// live mutant of the program under test. It also aims at the mutants that are left, in the two steps that
+// follow reaching them: tests that narrow a comparison's gap lead to infection, and edits of a test that
+// infects a mutant lead to propagation.
+#include "greybox/fuzzer.hpp"
+
+#include <map>
+
+namespace {
+
+class MutationGuided : public pest::greybox::Fuzzer {
+  public:
+    explicit MutationGuided(const pest::Setup& setup) : Fuzzer(setup), share_(setup.real("share", 0, 1)) {}
+
+    void next(pest::Tests& tests, std::size_t count) override {
+        const std::size_t before = tests.size();
+        Fuzzer::next(tests, count);
+        tests_ += static_cast<double>(tests.size() - before);
+    }
+
+    // Equivalent mutants never die, so without a limit their runs would take the whole budget.
+    pest::Wanted wanted() const override {
+        pest::Wanted wanted = Fuzzer::wanted();
+        wanted.gaps = !logging();
+        wanted.mutants = !logging() && mutant_runs_ <= share_ * (tests_ + mutant_runs_);
+        return wanted;
+    }
+
+    void observe(const pest::Feedback& feedback) override {
+        Fuzzer::observe(feedback);
+        mutant_runs_ += static_cast<double>(feedback.mutant_runs);
+        gaps_.resize(feedback.branches.size());
+        for (std::size_t test = 0; test < feedback.tests.size(); ++test)
+            if (finds_new_gap(feedback.tests[test]))
+                keep(test);
+        for (const pest::MutantEvent& event : feedback.mutant_events) {
+            if (event.killed) {
+                infecting_.erase(event.mutant);
+                killing_.push_back(keep(event.test));
+            } else {
+                infecting_[event.mutant] = keep(event.test);
+            }
+        }
+        aims_.clear();
+        for (const auto& [mutant, seed] : infecting_)
+            aims_.push_back(seed);
+    }
+
+  private:
+    std::size_t choose_seed() override {
+        const std::size_t kind = random_.index(4);
+        if (kind == 0 && !aims_.empty())
+            return random_.pick(aims_);
+        if (kind == 1 && !killing_.empty())
+            return random_.pick(killing_);
+        return Fuzzer::choose_seed();
+    }
+
+    bool finds_new_gap(const pest::Trace& trace) {
+        std::uint64_t fresh = 0;
+        for (std::size_t i = 0; i < trace.approaches.size(); ++i) {
+            std::uint64_t& seen = gaps_[trace.hits[i].branch];
+            fresh |= trace.approaches[i].gaps & ~seen;
+            seen |= trace.approaches[i].gaps;
+        }
+        return fresh != 0;
+    }
+
+    double share_;
+    double tests_ = 0;
+    double mutant_runs_ = 0;
+    std::vector<std::uint64_t> gaps_;
+    std::map<std::uint32_t, std::size_t> infecting_; // a seed for each infected mutant that still lives
+    std::vector<std::size_t> aims_;                  // those seeds
+    std::vector<std::size_t> killing_;
+};
+
+std::vector<pest::StrategyKind::Parameter> mutation_parameters() {
+    auto parameters = pest::greybox::fuzzer_parameters();
+    parameters.push_back({"share", "0.5", "mutants rest while their runs exceed this share of all runs"});
+    return parameters;
+}
+
+const pest::Register<MutationGuided> mutation_guided({
+    .name = "mutation",
+    .summary = "aims at the live mutants of the program under test",
+    .parameters = mutation_parameters(),
+    .white_box = true,
+});
+
+} // namespace
