@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "cli/strategy_list.hpp"
 #include "corpus/taxonomy.hpp"
 
 #include <algorithm>
@@ -73,6 +74,10 @@ Table class_list(const std::vector<Module>& modules, const Taxonomy& taxonomy,
 }
 
 int run_list(const Arguments& arguments) {
+    if (arguments.has("strategies")) {
+        print(strategy_list(arguments.format()), arguments.format());
+        return 0;
+    }
     const Taxonomy taxonomy = load_taxonomy(arguments.text("taxonomy").value_or("beizer"));
     std::vector<Module> modules;
     for (const std::string& name : arguments.operands.empty() ? built_in_modules() : arguments.operands) {
@@ -95,6 +100,7 @@ const RegisterCommand list_command(
      .options = {{"taxonomy", "NAME", "classify by beizer (the default), odc, oo or your own .toml file"},
                  {"class", "CODE", "only the variants in this class or below it", true},
                  {"classes", "", "list the classes, with the number of variants in or below each"},
+                 {"strategies", "", "list the strategies, with their parameters"},
                  format_option()},
      .examples = {{"pest list", "the built-in modules"},
                   {"pest list triangle", "its variants and their faults"},

@@ -23,6 +23,8 @@ class ChoiceSpy final : public InputModel {
         return test;
     }
 
+    bool exact() const override { return bench_.model().exact(); }
+
     std::optional<std::string> sought;
     mutable std::optional<Draws> caught;
     mutable const InputModel* model = nullptr; // until the strategy uses it
