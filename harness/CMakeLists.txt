@@ -56,3 +56,7 @@ foreach(source ${oracle_tests})
   pest_test(${module} ${source})
   set_tests_properties(${module} PROPERTIES LABELS ${module})
 endforeach()
+
+add_executable(engine_bench EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/scripts/benchmarks/engine_bench.cpp)
+target_link_libraries(engine_bench PRIVATE pest_execute)
+add_dependencies(engine_bench pest_tools)

@@ -98,11 +98,14 @@ class InPlace {
     static constexpr std::size_t short_bytes = 32;
 
     static void copy_short(char* copy, std::string_view input) {
-        using Block = signed char __attribute__((vector_size(16), aligned(1), may_alias));
+        using Block = signed char __attribute__((vector_size(16)));
         Block position = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-        for (std::size_t at = 0; at < short_bytes; at += sizeof(Block), position += sizeof(Block))
-            *reinterpret_cast<Block*>(copy + at) = *reinterpret_cast<const Block*>(input.data() + at) &
-                                                   (position < static_cast<signed char>(input.size()));
+        for (std::size_t at = 0; at < short_bytes; at += sizeof(Block), position += sizeof(Block)) {
+            Block block;
+            std::memcpy(&block, input.data() + at, sizeof block);
+            block &= position < static_cast<signed char>(input.size());
+            std::memcpy(copy + at, &block, sizeof block);
+        }
     }
 
     static void clear_shallow_stack() {

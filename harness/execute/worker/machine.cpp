@@ -6,8 +6,8 @@
 
 // An exception that nothing catches finds the end of the stack at pest_enter.
 asm(R"(
-    .local pest_worker_stack
     .comm pest_worker_stack, 8, 8
+    .hidden pest_worker_stack
     .text
     .globl pest_kernel, pest_kernel_return, pest_enter, pest_leave
     .hidden pest_kernel, pest_kernel_return, pest_enter, pest_leave
@@ -48,6 +48,7 @@ pest_enter:
     xor %eax, %eax
     call *%rdx
 2:  mov pest_worker_stack(%rip), %rsp
+    movq $0, pest_worker_stack(%rip)
     pop %r15
     pop %r14
     pop %r13

@@ -25,6 +25,7 @@ extern const char pest_kernel_return[];
 __pest_result pest_enter(char* data, unsigned long size, Entry entry, char* stack);
 // Makes the pest_enter in progress return, from any depth and from a signal handler.
 [[noreturn]] void pest_leave(unsigned long bits, unsigned long ending);
+extern char* pest_worker_stack; // null unless a pest_enter is in progress
 #pragma GCC visibility pop
 }
 

@@ -133,6 +133,8 @@ void end_by_signal(int signal) {
 }
 
 void end_cell(unsigned long ending, unsigned long bits) {
+    if (!process.forked && pest_worker_stack == nullptr)
+        give_up("the worker or a probe crashed outside the subject");
     if (!process.forked)
         pest_leave(bits, ending);
     const bool failed_to_start = process.exchange->phase == Phase::initialising;
