@@ -9,6 +9,7 @@ namespace pest {
 // under #if 0.
 std::vector<std::string_view> c_tokens(std::string_view source);
 
+inline std::string_view unqualified(std::string_view name) { return name.substr(name.rfind(':') + 1); }
 bool mentions_name(std::string_view source, std::string_view name);
 bool defines_function(std::string_view source, std::string_view name);
 std::string with_name_replaced(std::string_view source, std::string_view name, std::string_view replacement);

@@ -134,10 +134,11 @@ Module load_module(const std::string& name_or_folder) {
     module.folder = fs::canonical(module_folder(name_or_folder));
     module.name = module.folder.filename();
     module.oracle.files = {*optional_source(*oracle_in(module.folder))};
-    module.oracle.function = tested_function(module.oracle.files[0]);
     module.control = optional_source(module.folder / "control.cpp");
     module.inputs = optional_source(module.folder / "inputs.cpp");
     read_module_settings(module);
+    if (module.oracle.function.empty())
+        module.oracle.function = tested_function(module.oracle.files[0]);
     module.variants = read_variants(module);
     return module;
 }

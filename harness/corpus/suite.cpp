@@ -1,7 +1,9 @@
 #include "corpus/suite.hpp"
 
 #include "base/text.hpp"
+#include "corpus/afl_output.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/test_comp.hpp"
 #include "corpus/program_files.hpp"
 #include "corpus/suite_lines.hpp"
 
@@ -31,14 +33,22 @@ std::vector<fs::path> entries_by_name(const fs::path& folder) {
     return paths;
 }
 
-// For a whole program, each file is its standard input.
-SuiteSource folder_source(const fs::path& folder, bool whole_program) {
+std::vector<fs::path> test_files_in(const fs::path& folder) {
+    if (!fs::is_directory(folder))
+        fail("{}: no such folder", folder.string());
+    if (std::optional<std::vector<fs::path>> findings = afl_findings(folder))
+        return std::move(*findings);
     std::vector<fs::path> files = entries_by_name(folder);
     const bool had_entries = !files.empty();
     std::erase_if(files, [](const fs::path& path) { return !fs::is_regular_file(path); });
     if (had_entries && files.empty())
         fail("{}: holds folders but no files; name the folder that holds the tests", folder.string());
-    return [files = std::move(files), whole_program, next = std::size_t{0},
+    return files;
+}
+
+// For a whole program, each file is its standard input.
+SuiteSource folder_source(const fs::path& folder, bool whole_program) {
+    return [files = test_files_in(folder), whole_program, next = std::size_t{0},
             bytes = std::string()]() mutable -> std::optional<SuiteEntry> {
         if (next == files.size())
             return std::nullopt;
@@ -49,6 +59,11 @@ SuiteSource folder_source(const fs::path& folder, bool whole_program) {
 
 SuiteSource open_suite(const fs::path& suite, bool whole_program,
                        const std::vector<std::string>& parameters) {
+    if (is_test_comp_suite(suite)) {
+        if (whole_program)
+            fail("{}: a Test-Comp suite holds a function's numbers, and this module is a whole program", suite.string());
+        return test_comp_source(suite, parameters);
+    }
     const SuiteForm form = suite_form(suite);
     if (form == SuiteForm::folder)
         return folder_source(suite, whole_program);

@@ -1,4 +1,4 @@
-// Suites on disk: .txt, .csv, .tsv, .jsonl or a folder.
+// Suites on disk: .txt, .csv, .tsv, .jsonl, a folder, what AFL++ leaves, or a Test-Comp suite.
 #pragma once
 
 #include "base/files.hpp"

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "corpus/c_tokens.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/version.hpp"
 
 #include <algorithm>
 
@@ -75,13 +76,25 @@ Program patched_program(const Module& module, const fs::path& patch_path) {
     return program;
 }
 
+// A folder with a source of its own, `own`, takes none of the oracle's.
+Program separate_program(const Module& module, const fs::path& folder, const fs::path& own) {
+    const Version version = read_version(folder, module.oracle.function);
+    if (version.entry.empty())
+        fail("{}: replaces none of the module's files; name it as the one that it replaces, such as {}",
+             own.string(), module.oracle.files[0].path.filename().string());
+    Program program{.function = module.oracle.function, .flags = module.oracle.flags};
+    for (const fs::path& source : version.sources)
+        program.files.insert(source == version.entry ? program.files.begin() : program.files.end(),
+                             {version.root / source, version.files.at(source), {"-iquote", module.folder}});
+    return program;
+}
+
 Program overlaid_program(const Module& module, const fs::path& folder) {
     Program program = module.oracle;
     for (const fs::path& file : files_below(folder)) {
         const fs::path replaced = module.folder / file.lexically_relative(folder);
         if (is_source_file(file) && !fs::exists(replaced))
-            fail("{}: replaces none of the module's files; name it as the one that it replaces, such as {}",
-                 file.string(), program.files[0].path.filename().string());
+            return separate_program(module, folder, file);
         text_at(program, replaced) = read_file(file);
     }
     return program;
@@ -93,11 +106,11 @@ Program whole_file_program(const Module& module, const fs::path& path) {
     file.path = path;
     file.text = read_file(path);
     file.flags.insert(file.flags.end(), {"-iquote", module.folder});
-    const bool has_function = module.whole_program()
-                                  ? mentions_name(file.text, "main")
+    const bool has_function = program.function != "oracle"
+                                  ? mentions_name(file.text, unqualified(program.function))
                                   : mentions_name(file.text, "bug") || mentions_name(file.text, "oracle");
     if (!has_function && included_headers({{file}, {}, {}, program.flags}).empty())
-        fail("{}: does not define {}", path.string(), module.whole_program() ? "main()" : "bug(...)");
+        fail("{}: does not define {}", path.string(), program.function != "oracle" ? program.function + "()" : "bug(...)");
     return program;
 }
 

@@ -1,0 +1,102 @@
+#include "corpus/archive.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "corpus/module_files.hpp"
+
+#include <algorithm>
+#include <archive.h>
+#include <archive_entry.h>
+#include <clocale>
+#include <memory>
+
+namespace pest {
+namespace {
+
+// libarchive gives a name in the thread's locale, and none at all if the locale cannot spell it.
+class Utf8Names {
+  public:
+    Utf8Names() : locale_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(uselocale(locale_)) {}
+    ~Utf8Names() {
+        uselocale(before_);
+        if (locale_ != nullptr)
+            freelocale(locale_);
+    }
+    Utf8Names(const Utf8Names&) = delete;
+    Utf8Names& operator=(const Utf8Names&) = delete;
+
+  private:
+    locale_t locale_;
+    locale_t before_;
+};
+
+} // namespace
+
+std::vector<NamedFile> read_archive(const fs::path& archive) {
+    constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+    const Utf8Names names;
+    const std::unique_ptr<struct archive, decltype(&archive_read_free)> reader(archive_read_new(), archive_read_free);
+    const auto checked = [&](la_ssize_t result) {
+        if (result < 0 && result != ARCHIVE_WARN) {
+            const char* cause = archive_error_string(reader.get());
+            fail("{}: cannot read the archive: {}", archive.string(), cause != nullptr ? cause : "it is damaged");
+        }
+        return result;
+    };
+    archive_read_support_filter_gzip(reader.get());
+    archive_read_support_format_tar(reader.get());
+    archive_read_support_format_zip_seekable(reader.get());
+    const std::string packed = read_file(archive);
+    checked(archive_read_open_memory(reader.get(), packed.data(), packed.size()));
+
+    std::vector<NamedFile> files;
+    std::size_t total = 0;
+    for (archive_entry* entry = nullptr; checked(archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
+        if (archive_entry_pathname(entry) == nullptr)
+            fail("{}: a name in the archive is not UTF-8; unpack it and name the folder", archive.string());
+        NamedFile file{fs::path(archive_entry_pathname(entry)).lexically_normal().relative_path()};
+        if (archive_entry_filetype(entry) != AE_IFREG || std::any_of(file.name.begin(), file.name.end(), is_stray_file))
+            continue;
+        char block[1U << 16U];
+        while (const la_ssize_t count = checked(archive_read_data(reader.get(), block, sizeof block))) {
+            if (count < 0)
+                fail("{}: {} is damaged", archive.string(), file.name.string());
+            if ((total += count) > most_bytes)
+                fail("{}: an archive may hold at most 1 GiB", archive.string());
+            file.bytes.append(block, count);
+        }
+        files.push_back(std::move(file));
+    }
+    std::sort(files.begin(), files.end(), [](const NamedFile& left, const NamedFile& right) {
+        return natural_less(left.name.native(), right.name.native());
+    });
+    return files;
+}
+
+std::string zip_of(const std::vector<NamedFile>& files) {
+    std::string zip;
+    const std::unique_ptr<archive, decltype(&archive_write_free)> writer(archive_write_new(), archive_write_free);
+    const auto append = [](archive*, void* text, const void* bytes, std::size_t count) -> la_ssize_t {
+        static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
+        return count;
+    };
+    const auto check = [](la_ssize_t result) {
+        if (result < 0)
+            throw std::runtime_error("libarchive cannot write a zip file");
+    };
+    check(archive_write_set_format_zip(writer.get()));
+    check(archive_write_set_bytes_in_last_block(writer.get(), 1));
+    check(archive_write_open(writer.get(), &zip, nullptr, append, nullptr));
+    for (const NamedFile& file : files) {
+        const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+        archive_entry_set_pathname(entry.get(), file.name.c_str());
+        archive_entry_set_mode(entry.get(), AE_IFREG | 0644U);
+        archive_entry_set_size(entry.get(), file.bytes.size());
+        check(archive_write_header(writer.get(), entry.get()));
+        check(archive_write_data(writer.get(), file.bytes.data(), file.bytes.size()));
+    }
+    check(archive_write_close(writer.get()));
+    return zip;
+}
+
+} // namespace pest
