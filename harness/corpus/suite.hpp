@@ -46,6 +46,9 @@ SuiteForm suite_form(const fs::path& suite); // a folder if it is one or ends in
 // part.
 std::string format_suite(const Tests& tests, SuiteForm form, bool whole_program, bool header = true);
 
+// A test as a file in a folder. A whole program's is its standard input, if that is all there is to the test.
+std::string folder_suite_file(std::string_view input, bool whole_program);
+
 // In the form that the path names. Replaces a file; adds to a folder only if it is empty.
 void write_suite(const fs::path& suite, const Tests& tests, bool whole_program);
 

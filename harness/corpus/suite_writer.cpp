@@ -45,7 +45,8 @@ std::string json_input(std::string_view input, bool whole_program) {
            (files.empty() ? "" : ", \"files\": {" + join(files, ", ") + '}');
 }
 
-// A whole program's file is its standard input, if that is all there is to the test.
+} // namespace
+
 std::string folder_suite_file(std::string_view input, bool whole_program) {
     if (!whole_program)
         return std::string(input);
@@ -54,8 +55,6 @@ std::string folder_suite_file(std::string_view input, bool whole_program) {
         test.arguments.empty() && test.files.empty() && test.problem.empty() && !is_packed(test.input);
     return only_input ? test.input : pack_whole(test);
 }
-
-} // namespace
 
 std::string format_suite(const Tests& tests, SuiteForm form, bool whole_program, bool header) {
     if (form == SuiteForm::folder)

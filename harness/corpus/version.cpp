@@ -22,15 +22,6 @@ std::string version_text(const fs::path& path) {
     return text;
 }
 
-// An attempt often comes wrapped in a folder or two of its own.
-fs::path common_folder(const std::vector<fs::path>& files) {
-    fs::path folder = files.front().parent_path();
-    for (const fs::path& file : files)
-        while (*file.lexically_relative(folder).begin() == "..")
-            folder = folder.parent_path();
-    return folder;
-}
-
 std::vector<fs::path> code_files_in(const fs::path& folder) {
     std::vector<fs::path> files = files_below(folder);
     std::erase_if(files, [&](const fs::path& file) {
@@ -77,6 +68,14 @@ std::string toml_strings(std::vector<std::string> texts) {
 }
 
 } // namespace
+
+fs::path common_folder(const std::vector<fs::path>& files) {
+    fs::path folder = files.front().parent_path();
+    for (const fs::path& file : files)
+        while (*file.lexically_relative(folder).begin() == "..")
+            folder = folder.parent_path();
+    return folder;
+}
 
 Version read_version(const fs::path& file_or_folder, const std::string& function, const fs::path& usual_entry) {
     if (!fs::exists(file_or_folder))

@@ -17,6 +17,9 @@ struct Version {
 // or else main. If several files define it, the one named `usual_entry` counts and the others are left out.
 Version read_version(const fs::path& file_or_folder, const std::string& function, const fs::path& usual_entry = {});
 
+// The deepest folder that holds them all. An attempt often comes wrapped in a folder or two of its own.
+fs::path common_folder(const std::vector<fs::path>& files);
+
 // The same for two versions that differ only in comments and layout.
 std::string fingerprint(const Program& program);
 
