@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace pest {
 namespace {
@@ -36,18 +37,17 @@ Table variant_list(const Module& module, const Taxonomy& taxonomy, Format format
     std::multimap<std::size_t, const Variant*> by_class;
     for (const Variant& variant : module.variants)
         by_class.emplace(taxonomy.rank_of(class_of(taxonomy, module, variant)), &variant);
-    Table table{{{"variant"},
-                 {"class"},
-                 {.name = "fault", .wraps = true},
-                 {.name = "title", .heading = "class title", .wraps = true}}};
-    const bool titled_last = !for_people(format);
-    if (!titled_last)
-        std::swap(table.columns[2], table.columns[3]);
+    Table table{{{"variant"}, {"class"}, {.name = "fault", .wraps = true}}};
+    if (!for_people(format))
+        table.columns.push_back({"title"});
+    std::optional<std::string> previous;
     for (const auto& [rank, variant] : by_class) {
         const std::string code = class_of(taxonomy, module, *variant);
-        std::vector<Table::Cell> row{variant->name, code, variant->description, taxonomy.title_of(code)};
-        if (!titled_last)
-            std::swap(row[2], row[3]);
+        if (std::exchange(previous, code) != code)
+            table.section(taxonomy.title_of(code));
+        std::vector<Table::Cell> row{variant->name, code, variant->description};
+        if (!for_people(format))
+            row.emplace_back(taxonomy.title_of(code));
         table.add(std::move(row));
     }
     return table;
