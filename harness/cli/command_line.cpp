@@ -90,7 +90,8 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> words
             arguments.operands.push_back(value);
         } else if (option == command.options.end()) {
             refuse_option(command, given.original_tokens.at(0));
-        } else if (value.starts_with("--")) {
+        } else if (value.starts_with("--") &&
+                   given.original_tokens.size() > 1) { // but --sbatch=--time=5 is meant
             fail("--{} needs its {} before {}", option->name, option->value, value);
         } else if (!option->repeatable && arguments.text(option->name).value_or(value) != value) {
             fail("--{} is given twice; it takes one {}", option->name, option->value);

@@ -138,3 +138,11 @@ TEST_CASE("a damaged result folder is refused with its file and line") {
     CHECK(contains(complaint(manifest_name, "\"format\": 1", "\"format\": 2"), "its format is 2"));
     CHECK(contains(complaint(manifest_name, "\"trials\"", "\"trails\""), "manifest.json: damaged"));
 }
+
+TEST_CASE("a folder in format 1 still gives the tables that it was saved with") {
+    const fs::path stored = testing::source_folder() / "harness/experiment/cases/format-1";
+    const TemporaryFolder redone;
+    save_tables(figures_of(load_study(stored)), redone.path());
+    for (const char* name : {"pairs.csv", "modules.csv"})
+        CHECK(read_file(redone.path() / name) == read_file(stored / name));
+}
