@@ -50,39 +50,34 @@ struct Observer::State {
     const Metamutant& metamutant;
     Watch watch;
     area::Control control{};
-    std::array<std::optional<Runner>, 2> runners; // by stop_at_first_kill
+    std::optional<Runner> worker;
     std::optional<bool> initialise_per_cell;
     std::vector<Cell> cells;
     std::vector<Verdict> verdicts;
-    unsigned char* shared = nullptr; // the first runner's probe area
+    unsigned char* shared = nullptr; // the probe area
 
-    void start(bool stop_at_first_kill) {
-        runners[stop_at_first_kill].emplace(
-            batch, metamutant.subject,
-            RunOptions{true, stop_at_first_kill, initialise_per_cell.value_or(false)});
-        if (!stop_at_first_kill) {
-            shared = runners[0]->probe_area().data();
-            publish();
-        }
+    void start() {
+        worker.emplace(batch, metamutant.subject,
+                       RunOptions{true, false, initialise_per_cell.value_or(false)});
+        shared = worker->probe_area().data();
+        publish();
     }
 
     // Initialisers run in every cell only if they reach a location, which one cell shows.
     Runner& runner(bool stop_at_first_kill) {
-        if (!runners[0])
-            start(false);
+        if (!worker)
+            start();
         for (std::size_t test = 0; !initialise_per_cell && test < batch.size(); ++test) {
             if (!batch.valid(test))
                 continue;
             const Cell cell = inactive_cell(test);
-            runners[0]->run(std::span(&cell, 1));
+            worker->run(std::span(&cell, 1));
             initialise_per_cell = at<area::Control>(0)->ran_in_initialisers != 0;
-            runners[1].reset();
             if (*initialise_per_cell)
-                start(false);
+                start();
         }
-        if (!runners[stop_at_first_kill])
-            start(stop_at_first_kill);
-        return *runners[stop_at_first_kill];
+        worker->stop_at_first_kill(stop_at_first_kill);
+        return *worker;
     }
 
     template <class T> T* at(std::size_t offset) const { return reinterpret_cast<T*>(shared + offset); }

@@ -1,8 +1,8 @@
-// live_mutants MODULE SUITE: prints the CPU nanoseconds of a test on the oracle, on the metamutant with
+// live_mutants MODULE: prints the CPU nanoseconds of a test on the oracle, on the metamutant with
 // nothing active, and on the mean surviving mutant.
 #include "analysis/mutation.hpp"
 #include "analysis/observer.hpp"
-#include "base/text.hpp"
+#include "execute/input_model.hpp"
 
 #include <algorithm>
 
@@ -23,13 +23,14 @@ double nanoseconds_a_cell(Runner& runner, const std::vector<Cell>& cells) {
 } // namespace
 
 int main(int argc, char** argv) {
-    if (argc != 3)
+    if (argc != 2)
         return 2;
     const Module module = load_module(argv[1]);
-    const std::string suite = read_file(argv[2]);
+    const auto model = load_input_model(module);
+    Random random(1);
     Tests tests;
-    for (const std::string_view line : split_lines(suite))
-        tests.add(*from_base64(line));
+    while (tests.size() < 200)
+        tests.add(random_test(*model, random));
     Batch batch(module);
     batch.load(tests);
     Metamutant metamutant = build_metamutant(module, module.oracle);

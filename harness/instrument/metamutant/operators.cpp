@@ -119,6 +119,9 @@ void Mutator::replace_operator(const BinaryOperator* binary) {
     const Bytes token = *source_.token(binary->getOperatorLoc());
     const Bytes left = *source_.bytes(binary->getLHS());
     const Bytes right = *source_.bytes(binary->getRHS());
+    const auto gap = [&](std::size_t begin, std::size_t end) {
+        return begin == end ? " " : source_.text({begin, end});
+    };
     const auto [kind, fault_class] =
         old.family == Family::arithmetic ? std::pair(MutationOperator::arithmetic, "32221")
         : old.family == Family::relational
@@ -137,8 +140,9 @@ void Mutator::replace_operator(const BinaryOperator* binary) {
             add(kind, fault_class, token, std::string(form.text), with(form.op));
             continue;
         }
-        const std::string text = grouped(source_.text(left), group_left) + " " + std::string(form.text) +
-                                 " " + grouped(source_.text(right), group_right);
+        const std::string text = grouped(source_.text(left), group_left) + gap(left.end, token.begin) +
+                                 std::string(form.text) + gap(token.end, right.begin) +
+                                 grouped(source_.text(right), group_right);
         add(kind, fault_class, bytes_, grouped(text, group_all), with(form.op));
     }
 }
