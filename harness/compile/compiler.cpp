@@ -92,11 +92,12 @@ void add_flags(Hash& key, const Words& flags) {
 fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags,
                    const std::vector<SourceFile>& headers, const Compiler& other = {}) {
     const bool by_position = !headers.empty() || includes_by_position(file.text);
-    const std::string name = by_position ? fs::absolute(file.path).lexically_normal() : file.path.filename();
+    const std::string name = file.path.filename();
+    const std::string home = by_position ? fs::absolute(file.path).parent_path().lexically_normal() : "";
     std::vector<SourceFile> sources{file};
     sources.insert(sources.end(), headers.begin(), headers.end());
 
-    Hash key = Hash().add(content_hash(clang_path())).add(name).add(file.text);
+    Hash key = Hash().add(content_hash(clang_path())).add(home).add(name).add(file.text);
     for (const SourceFile& header : headers)
         key.add(fs::absolute(header.path).string()).add(header.text);
     for (const std::string& word : tool)
@@ -114,13 +115,14 @@ fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags
         launch.environment.insert(launch.environment.end(), other.environment.begin(),
                                   other.environment.end());
         words.push_back(other.program.empty() ? fs::canonical(clang_path()) : other.program);
+        if (by_position)
+            words.insert(words.end(), {"-iquote", home});
         words.insert(words.end(), flags.begin(), flags.end());
         words.insert(words.end(), {"-fno-crash-diagnostics", "-MD", "-MT", "x", "-MF", folder / "rule"});
-        if (by_position) {
-            write_overlay(work.path(), sources);
-            words.insert(words.end(), {"-ivfsoverlay", work.path() / "overlay"});
-        } else {
-            write_file(work.path() / name, file.text);
+        write_file(work.path() / name, file.text);
+        if (!headers.empty()) {
+            write_overlay(work.path() / ".headers", headers);
+            words.insert(words.end(), {"-ivfsoverlay", work.path() / ".headers/overlay"});
         }
         words.push_back(name.starts_with('-') ? "./" + name : name);
         if (tool.empty())

@@ -20,6 +20,8 @@ namespace {
 constexpr unsigned long no_ending = ~0UL;
 constexpr std::size_t scratch_file_bytes = std::size_t{16} << 20U; // on top of the output limit
 
+FloatingPointState fresh_floating_point; // judging a cell sets flags
+
 long must(long result, const char* what) {
     if (result < 0)
         give_up(what, result);
@@ -83,6 +85,7 @@ void limit_resource(int resource, std::size_t bytes) {
 [[noreturn]] void run_forked(Entry entry, std::string_view input, long output) {
     const Settings& settings = process.settings;
     process.forked = true;
+    fresh_floating_point.restore();
     open_real_streams(output, entry == nullptr ? input.data() : nullptr);
     limit_resource(RLIMIT_FSIZE, settings.output_bytes + scratch_file_bytes);
     if (!settings.sanitized) // for memory that does not come from malloc
@@ -103,8 +106,10 @@ void limit_resource(int resource, std::size_t bytes) {
         if (!settings.sanitized)
             kernel(SYS_madvise, stack_address, stack_bytes + page_bytes, MADV_DONTNEED);
     }
-    if (!settings.sanitized)
+    if (!settings.sanitized) {
         start_cell_heap();
+        heap_zone.use_all();
+    }
     process.probing = entry == nullptr || entry != __pest_verify;
     if (__pest_probe_begin != nullptr && process.probing)
         __pest_probe_begin();
@@ -201,9 +206,10 @@ struct PatientForking : Forking {
 } // namespace
 
 void serve_by_forking() {
+    fresh_floating_point.save();
     if (!process.settings.sanitized) {
         map_pages(input_address, input_zone_bytes, PROT_READ | PROT_WRITE);
-        heap_zone.use_up_to(heap_zone.end());
+        heap_zone.use_all();
         handle_crash_signals([](int signal, siginfo_t*, void*) {
             if (!process.forked)
                 give_up("the worker crashed");

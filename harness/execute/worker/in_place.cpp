@@ -30,6 +30,7 @@ class InPlace {
 
     InPlace() : initialise_each_(process.settings.initialise_per_cell || process.settings.whole_program) {
         input_zone.map(input_address, input_zone_bytes);
+        input_zone.make_writable(input_zone.begin() + short_bytes);
         snapshot.add_loaded_objects();
         handle_crash_signals(on_signal);
         emulate_system_calls();
@@ -54,11 +55,13 @@ class InPlace {
         char* const copy = input_zone.begin();
         // Batches are padded, and one short copy of a fixed size is much the cheapest.
         const bool short_input = input.size() < short_bytes;
-        input_zone.use_up_to(copy + input.size() + short_bytes);
-        if (short_input)
+        if (short_input) {
             copy_short(copy, input);
-        else
+        } else {
+            input_zone.use_up_to(copy + input.size());
             std::memcpy(copy, input.data(), input.size());
+        }
+        floating_point_.restore();
         process.capture->output_size = output_size_;
         if (entry == nullptr || streams_used)
             open_streams(entry == nullptr ? input.data() : nullptr);
@@ -78,7 +81,6 @@ class InPlace {
             __builtin_memset(copy, 0, short_bytes);
         else
             input_zone.clear_up_to(copy + input.size());
-        floating_point_.restore();
         return result;
     }
 

@@ -9,26 +9,47 @@ bool all_zero(const char* begin, const char* end) {
 }
 
 void ZeroZone::map(std::uintptr_t address, std::size_t size) {
-    begin_ = writable_end_ = peak_ = map_pages(address, size, PROT_READ);
+    start_at(map_pages(address, size, PROT_READ));
     end_ = begin_ + size;
 }
 
 void ZeroZone::start_at(char* page) {
-    begin_ = peak_ = page;
+    begin_ = inspected_end_ = peak_ = page;
     writable_end_ = std::max(writable_end_, page);
+}
+
+void ZeroZone::make_writable(char* end) {
+    if (end <= writable_end_)
+        return;
+    char* const page = std::min(end_, page_end(end + std::min((end - begin_) / 2, large / 16)));
+    protect_pages(writable_end_, page, PROT_READ | PROT_WRITE);
+    writable_end_ = page;
+}
+
+void ZeroZone::use_all() {
+    make_writable(end_);
+    inspected_end_ = end_;
+}
+
+void ZeroZone::inspect(char* end) {
+    end = std::min(end + 1024, end_);
+    strayed_ = strayed_ || !all_zero(inspected_end_, std::min(end, writable_end_));
+    inspected_end_ = end;
+    make_writable(end);
 }
 
 bool ZeroZone::admit(char* address) {
     if (address < writable_end_ || address >= end_)
         return false;
-    extend(address + 1);
+    strayed_ = true;
+    make_writable(address + 1);
     return true;
 }
 
-void ZeroZone::extend(char* end) {
-    char* const page = std::min(end_, page_end(end + (end - begin_) / 2));
-    protect_pages(writable_end_, page, PROT_READ | PROT_WRITE);
-    writable_end_ = page;
+void ZeroZone::clear_large(const char* end) {
+    strayed_ = strayed_ || !all_zero(end, writable_end_);
+    shrink(begin_ + page_bytes);
+    std::memset(begin_, 0, page_bytes);
 }
 
 void ZeroZone::shrink(char* page) {
@@ -39,13 +60,14 @@ void ZeroZone::shrink(char* page) {
 }
 
 bool ZeroZone::sweep() {
-    const bool clean = writable_end_ - begin_ <= 2 * large && all_zero(begin_, writable_end_);
-    if (!clean)
-        clear_up_to(writable_end_);
-    else if (char* const enough = page_end(peak_ + 2 * (peak_ - begin_) + 16 * page_bytes);
-             enough < writable_end_)
+    const bool clean = !strayed_ && all_zero(begin_, writable_end_);
+    char* const enough = page_end(peak_ + 2 * (peak_ - begin_) + 16 * page_bytes);
+    if (enough < writable_end_)
         shrink(enough);
+    if (!clean)
+        std::memset(begin_, 0, writable_end_ - begin_);
     peak_ = begin_;
+    strayed_ = false;
     return clean;
 }
 

@@ -20,10 +20,14 @@ class ZeroZone {
     // Leaves what is before `page` to somebody else.
     void start_at(char* page);
 
+    // Clearing what a cell used would hide an earlier stray write there, so it is looked for first.
     void use_up_to(char* end) {
-        if (end > writable_end_)
-            extend(end);
+        if (end > inspected_end_)
+            inspect(end);
     }
+
+    void make_writable(char* end); // the first page then stays so
+    void use_all();                // in a process that runs one cell only
 
     // Whether a fault at `address` was a write that may now be tried again.
     bool admit(char* address);
@@ -31,8 +35,9 @@ class ZeroZone {
     // Undoes a cell that used no more than it said.
     void clear_up_to(char* end) {
         peak_ = std::max(peak_, end);
+        inspected_end_ = begin_;
         if (end - begin_ > large)
-            shrink(begin_);
+            clear_large(end);
         else
             std::memset(begin_, 0, end - begin_);
     }
@@ -43,13 +48,16 @@ class ZeroZone {
   private:
     static constexpr std::ptrdiff_t large = 4 << 20; // past this, the kernel's zero pages are cheaper
 
-    void extend(char* end);
+    void inspect(char* end);
+    void clear_large(const char* end);
     void shrink(char* page);
 
     char* begin_ = nullptr;
     char* end_ = nullptr;
     char* writable_end_ = nullptr;
-    char* peak_ = nullptr; // since the last sweep
+    char* inspected_end_ = nullptr; // in this cell
+    char* peak_ = nullptr;          // since the last sweep
+    bool strayed_ = false;          // since the last sweep
 };
 
 } // namespace pest::worker

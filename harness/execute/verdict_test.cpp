@@ -1,0 +1,118 @@
+#include "execute/engine_testing.hpp"
+
+using namespace pest;
+using namespace pest::testing;
+
+TEST_CASE("a test that does not fit the signature is invalid, with the reason") {
+    Batch batch(module_of("a.c", "double f(signed char a, unsigned b, float c) { return 6 / a + b + c; }"));
+    batch.load(
+        tests_of({"+1,2\t0.5", "1 2", "1 2 3 4", "128 1 1", "1 -1 1", "1 1 1e39", "1.5 1 1", "0 1 1"}));
+    CHECK(batch.oracle_answer(0).value == "8.5");
+    CHECK(batch.invalid_count() == 7);
+    CHECK(batch.why_invalid(1) == "expected 3 values (a, b, c) but found 2");
+    CHECK(batch.why_invalid(3) == "\"128\" does not fit signed char a");
+    CHECK(contains(batch.why_invalid(7), "the oracle fails on it (crash"));
+}
+
+TEST_CASE("an expected answer matches by name or number, in any case") {
+    Batch batch(module_of("a.c", "typedef enum { NO_SHAPE, round } Shape; Shape f(Shape s) { return s; }"));
+    Tests tests;
+    for (const char* expected : {" no shape ", "No_Shape", "0", "round", "1", ""})
+        tests.add("no_shape", expected);
+    batch.load(tests);
+    for (std::size_t test = 0; test < tests.size(); ++test)
+        CHECK(batch.valid(test) == (test < 3));
+}
+
+TEST_CASE("numbers are compared by value, NaN equals NaN, and a tolerance applies") {
+    Module module = module_of("a.c", "double f(double x) { return x; }");
+    const std::string off = "double f(double x) { return x == 0 ? -x : x + 1e-9; }";
+    CHECK(verdicts_of(module, off, {"nan", "0", "inf", "1"}) == "pass pass pass wrong");
+    module.tolerance.relative = 1e-6;
+    CHECK(verdicts_of(module, off, {"1", "1e-9"}) == "pass wrong");
+    CHECK(verdicts_of(module_of("a.c", "int f(int a) { return a / 2; }"),
+                      "double f(int a) { return a / 2.0; }", {"-4", "5"}) == "pass wrong");
+}
+
+TEST_CASE("strings are compared by content, and a null one is not an empty one") {
+    CHECK(verdicts_of(module_of("a.c", "const char* f(const char* s, int n) { return s; }"),
+                      "const char* f(const char* s, int n) { return n ? \"same\" : 0; }",
+                      {"same", "sane", ""}) == "pass wrong wrong");
+}
+
+TEST_CASE("the optimiser decides no verdict") {
+    const Module module = module_of("a.c", "int f(int k, int a) { return 0; }");
+    const std::string variant = R"(
+        int falls_off(int a) { if (a > 9) return 5; }
+        int f(int k, int a) {
+            int unset, cells[2] = {0, 0};
+            switch (k) {
+            case 0: return falls_off(a);
+            case 1: return unset;
+            case 2: return a + 1 > a;
+            case 3: return a / -1 * 0;
+            case 4: return (1 << a) * 0;
+            case 5: return cells[a];
+            default: return (int)(1e10 * a) * 0;
+            }
+        })";
+    CHECK(
+        verdicts_of(module, variant, {"0 1", "1 0", "2 2147483647", "3 -2147483648", "4 32", "5 2", "6 1"}) ==
+        "pass pass pass crash crash crash crash");
+}
+
+TEST_CASE("the step budget follows the oracle's steps, to the step") {
+    Module module = module_of("a.c", "int f(int a, int b) { while (a--) {} return 0; }");
+    const std::string variant = "int f(int a, int b) { while (b--) {} return 0; }"; // b + 2 steps
+    CHECK(verdicts_of(module, variant, {"0 999998", "0 999999", "1998 1999998", "1998 1999999"}) ==
+          "pass hang pass hang");
+}
+
+TEST_CASE("control.cpp can replace get_input and verify") {
+    for (const std::string file : {"a.c", "a.cpp"}) {
+        Module module =
+            module_of(file, "int f(int square) { int x = 0; while (x * x < square) x++; return x; }");
+        module.control = SourceFile{"control.cpp", R"(#include <pest/control.hpp>
+            std::optional<std::tuple<int>> get_input(std::string_view test) {
+                if (test.empty()) return {};
+                return int(test.size());
+            }
+            bool verify(std::string_view test, const pest::Reply& root) {
+                return root.integer * root.integer == long(test.size());
+            })"};
+        CHECK(verdicts_of(module, "int f(int square) { return -2; }", {"four", "x", "", "two"}) ==
+              "pass wrong invalid invalid");
+    }
+}
+
+TEST_CASE("after a first kill only the same mutant's cells are skipped") {
+    Batch batch(module_of("a.c", "int f(int a) { return 0; }"));
+    batch.load(tests_of({"0", "1", "x", "2"}));
+    // The kill needs a process of its own, so the cells after it have already run in place.
+    const Program variant = program_of("a.c", "int f(int a) { return a == 1 ? getpid() : a; }");
+    Runner runner(batch, build_subject(batch.module(), variant), {.stop_at_first_kill = true});
+    const std::vector<Cell> cells{{0, 1}, {1, 1}, {2, 1}, {3, 1}, {3, 2}, {0, 2}, {0, 3}};
+    CHECK(words_of(runner.run(cells)) == "pass wrong invalid skipped wrong skipped pass");
+    CHECK(runner.forked_cells() == 1);
+}
+
+TEST_CASE("only a blocked cell gets its verdict from the clock, and that is flagged") {
+    Module module = module_of("a.c", "int f(int a) { return 0; }");
+    module.limits.seconds = 0.3;
+    Batch batch(module);
+    batch.load(tests_of({"0", "1", "2", "0"}));
+    const Program variant = program_of("a.c", "int f(int a) { if (a == 1) pause(); while (a) {} return 0; }");
+    Runner runner(batch, build_subject(module, variant));
+    CHECK(words_of(runner.run()) == "pass hang hang pass");
+    CHECK(runner.timed_out() == std::vector<std::size_t>{1});
+}
+
+TEST_CASE("a sanitized subject reports an access outside its objects") {
+    const Module module =
+        module_of("a.c", "void* malloc(); int f(int a) { return ((char*)malloc(4ul))[a]; }");
+    Batch batch(module);
+    batch.load(tests_of({"3", "4"}));
+    Runner runner(batch, build_subject(module, module.oracle, {.sanitize = true}));
+    CHECK(words_of(runner.run()) == "pass crash");
+    CHECK(contains(runner.observe({1}).detail, "heap-buffer-overflow"));
+}
