@@ -58,7 +58,7 @@ int run_add(const Arguments& arguments) {
         fail("{}: is the same as the oracle; edit a copy of {}, and leave the oracle correct", file,
              module.oracle.files[0].path.string());
 
-    Program program = edited_oracle(module, apply_diff(module.oracle.files[0].text, patch, file), file);
+    const Program program = edited_oracle(module, apply_diff(module.oracle.files[0].text, patch, file), file);
     variant.witness = search_for_witness(bench, build_subject(module, program), arguments);
     if (!variant.witness) {
         note(fmt::format(

@@ -42,12 +42,17 @@ TEST_CASE("a new module passes, and takes an edited oracle as a variant with a s
     write_file(work / "same.cpp", source + "// no change\n");
     CHECK(pest({"add", "my café", "same.cpp", "--size", "100"}).status == 1);
     write_file(work / "slip.cpp", source.replace(source.find("(grams - 1)"), 11, "grams"));
-    CHECK(
-        contains(pest({"add", "my café", "slip.cpp", "--class", "243", "--description", "\"Early\""}).output,
-                 "Added 243_v2, with the witness \"200 0\""));
-    CHECK(pest({"check", "my café"}).output == "ok my café: the oracle and 2 variants\n");
+    CHECK(pest({"add", "my café", "slip.cpp", "--class", "243", "--description", "\"Early\"", "--witness",
+                "0200 1"})
+              .status == 0);
+    CHECK(contains(read_file(work / "my café/variants.toml"), R"(description = "\"Early\""
+witness = "200 0")"));
+    write_file(work / "slip.cpp", source.replace(source.find("*= 2"), 4, "*= 3"));
+    CHECK(contains(pest({"add", "my café", "slip.cpp"}).output, "Added v1, with the witness \"1 1\""));
+    CHECK(pest({"check", "my café"}).output == "ok my café: the oracle and 3 variants\n");
     CHECK(pest({"try", "my café", "200", "1", "--format", "csv"}).output ==
-          "subject,verdict,answer,output,detail\noracle,pass,380,,\n243_v1,pass,380,,\n243_v2,wrong,460,,\n");
+          "subject,verdict,answer,output,detail\noracle,pass,380,,\n243_v1,pass,380,,\n243_v2,wrong,460,,"
+          "\nv1,wrong,690,,\n");
     CHECK(pest({"try", "my café", "-200"}).status == 2);
 }
 

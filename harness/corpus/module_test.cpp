@@ -2,6 +2,7 @@
 #include "corpus/authoring.hpp"
 #include "corpus/c_tokens.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_test.hpp"
 #include "corpus/taxonomy.hpp"
 #include "testing/testing.hpp"
 
@@ -101,6 +102,16 @@ TEST_CASE("settings are read, and a slip in them is named with its line") {
     CHECK_THROWS_WITH(module_with({{"variants/v1.c", ""}, {"variants.toml", "retired = ['v1']"}}),
                       Contains("never reused"));
     CHECK_THROWS_WITH(load_module("triangel"), Contains("did you mean \"triangle\"?"));
+}
+
+TEST_CASE("a program's witness reads back as it was written") {
+    for (const ProgramTest& test :
+         {ProgramTest{{"a b"}}, ProgramTest{{"-n"}, "x\n"}, ProgramTest{{"f"}, "", {{"f", "\xff"}}}}) {
+        const Module module = module_with({{"oracle.c", "int main() {}"},
+                                           {"variants/v1.c", ""},
+                                           {"variants.toml", "[v1]\n" + witness_entry(pack(test))}});
+        CHECK(module.variants[0].witness == pack(test));
+    }
 }
 
 TEST_CASE("a new variant's name comes after the retired ones") {

@@ -110,7 +110,8 @@ Program whole_file_program(const Module& module, const fs::path& path) {
                                   ? mentions_name(file.text, unqualified(program.function))
                                   : mentions_name(file.text, "bug") || mentions_name(file.text, "oracle");
     if (!has_function && included_headers({{file}, {}, {}, program.flags}).empty())
-        fail("{}: does not define {}", path.string(), program.function != "oracle" ? program.function + "()" : "bug(...)");
+        fail("{}: does not define {}", path.string(),
+             program.function != "oracle" ? program.function + "()" : "bug(...)");
     return program;
 }
 
@@ -129,7 +130,10 @@ Program variant_program(const Module& module, const Variant& variant) {
 
 Program edited_oracle(const Module& module, const std::string& text, const fs::path& path) {
     Program program = module.oracle;
-    program.files[0].text = fmt::format("#line 1 {}\n{}", json_string(path.string()), without_bom(text));
+    SourceFile& file = program.files[0];
+    file.path = fs::absolute(path).replace_extension(file.path.extension());
+    file.text = text;
+    file.flags.insert(file.flags.end(), {"-iquote", module.folder});
     return with_function_named(module, std::move(program));
 }
 

@@ -67,6 +67,20 @@ std::vector<Variant> variant_files(const fs::path& folder) {
     return variants;
 }
 
+std::string read_witness(const Toml& item, const Module& module) {
+    if (!module.whole_program())
+        return item.text();
+    if (item.kind != Toml::Kind::table)
+        return packed_line(item.text(), module.folder);
+    item.allow_only({"args", "stdin"});
+    ProgramTest test;
+    if (const Toml* arguments = item.find("args"))
+        test.arguments = arguments->texts();
+    if (const Toml* input = item.find("stdin"))
+        test.input = input->text();
+    return pack(test);
+}
+
 void describe_variant(Variant& variant, const Toml& table, const Module& module) {
     if (table.find("witness") != nullptr && table.find("witness_base64") != nullptr)
         fail("{}: give witness or witness_base64, not both", table.place);
@@ -74,7 +88,7 @@ void describe_variant(Variant& variant, const Toml& table, const Module& module)
         if (item.key == "description")
             variant.description = item.text();
         else if (item.key == "witness")
-            variant.witness = module.whole_program() ? packed_line(item.text(), module.folder) : item.text();
+            variant.witness = read_witness(item, module);
         else if (item.key == "witness_base64")
             variant.witness = from_base64(item.text());
         else if (item.key == "hints")
