@@ -192,7 +192,10 @@ class SearchBased : public pest::Strategy {
 const pest::Register<SearchBased> search_based({
     .name = "search",
     .summary = "climbs towards each uncovered branch on approach level and branch distance",
-    .parameters = {{"effort", "2000", "tests spent on one branch before it is given up for this suite"}},
+    .parameters = {{"effort", "2000", "tests spent on one branch before it is given up for this suite"},
+                   {"transform", "none",
+                    "climb on a transformed copy, such as flags+nesting; see pest transform --help"},
+                   {"width", "16", "how far the transformation widen reaches"}},
     .white_box = true,
 });
 

@@ -1,6 +1,7 @@
 #include "experiment/replay.hpp"
 
 #include "experiment/shrink.hpp"
+#include "experiment/transformed_search.hpp"
 
 #include <atomic>
 #include <numeric>
@@ -89,7 +90,7 @@ std::vector<ReplayedKill> replay_kills(const Workbench& bench, Trial trial, std:
     std::atomic<std::size_t> done = 0;
     parallel_for(variants.size(), jobs, [&](std::size_t at, unsigned job) {
         if (!contexts[job])
-            contexts[job].emplace(bench);
+            contexts[job].emplace(bench_for(bench, trial.strategy));
         Trial own = trial;
         own.variants = {variants[at]};
         kills[at] = replay_kill(*contexts[job], std::move(own), number);

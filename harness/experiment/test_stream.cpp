@@ -1,6 +1,7 @@
 #include "experiment/test_stream.hpp"
 
 #include "experiment/tracer.hpp"
+#include "experiment/transformed_search.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -24,8 +25,16 @@ void append_tests(Tests& tests, const Tests& more) {
 // Runs a white-box strategy against the oracle, and hands on the tests that it makes.
 class OracleGuide {
   public:
-    explicit OracleGuide(const Workbench& bench)
-        : batch_(bench.module(), bench.isolation()), tracer_(batch_, bench.module().oracle) {}
+    OracleGuide(const Workbench& bench, const StrategySpec& strategy)
+        : batch_(bench.module(), bench.isolation()),
+          tracer_(batch_, bench.module().oracle,
+                  feedback_program(bench.module(), bench.module().oracle, strategy)) {
+        if (&bench_for(bench, strategy) != &bench)
+            throw Unsuitable(
+                fmt::format("strategy {}: its tests are sequences of calls, so it works only with run, "
+                            "compare, replay and transform --search",
+                            strategy.name));
+    }
 
     void restart() { tracer_.restart(); }
 
@@ -114,7 +123,7 @@ struct TestStream::State {
             sets_per_job * sample.bytes() < chunk_bytes / 16)
             sets_per_job *= 4;
         if (spec.white_box() && !guide)
-            guide = std::make_unique<OracleGuide>(bench);
+            guide = std::make_unique<OracleGuide>(bench, spec);
         if (guide)
             guide->restart();
     }

@@ -1,6 +1,7 @@
 #include "experiment/trial.hpp"
 
 #include "experiment/tracer.hpp"
+#include "experiment/transformed_search.hpp"
 
 #include <algorithm>
 #include <ctime>
@@ -77,6 +78,8 @@ struct TrialContext::State {
     Batch batch;
     KeptWorkers<Runner> runners;
     KeptWorkers<Tracer> tracers;
+    TransformPlan transformed; // as `tracers` were made
+    std::optional<TrialContext> call_sequences;
     Tests tests;
 
     explicit State(const Workbench& bench) : bench(bench), batch(bench.module(), bench.isolation()) {}
@@ -88,11 +91,18 @@ struct TrialContext::State {
         });
     }
 
-    Tracer& tracer(std::size_t variant, bool oracle_feedback) {
-        return tracers.get(variant, oracle_feedback, [&] {
+    Tracer& tracer(std::size_t variant, const Trial& trial) {
+        if (const TransformPlan plan = transform_plan_of(trial.strategy);
+            std::exchange(transformed, plan) != plan)
+            tracers = {};
+        return tracers.get(variant, trial.oracle_feedback, [&] {
             const Module& module = bench.module();
-            return std::make_unique<Tracer>(batch, variant_program(module, module.variants[variant]),
-                                            oracle_feedback ? std::optional(module.oracle) : std::nullopt);
+            const Program judged = bench.program(variant);
+            std::optional<Program> source =
+                feedback_program(module, trial.oracle_feedback ? module.oracle : judged, trial.strategy);
+            if (!source && trial.oracle_feedback)
+                source = module.oracle;
+            return std::make_unique<Tracer>(batch, judged, source);
         });
     }
 
@@ -143,7 +153,7 @@ struct TrialContext::State {
     }
 
     void run_white_box(const Trial& trial, VariantOutcome& outcome) {
-        Tracer& traced = tracer(outcome.variant, trial.oracle_feedback);
+        Tracer& traced = tracer(outcome.variant, trial);
         traced.restart();
         const std::unique_ptr<Strategy> strategy = start(trial);
         const auto seconds = [&] { return shared_seconds(*strategy) + traced.cpu_seconds(); };
@@ -173,6 +183,11 @@ Batch& TrialContext::batch() { return state_->batch; }
 Runner& TrialContext::runner(std::size_t variant) { return state_->runner(variant, false); }
 
 std::vector<VariantOutcome> TrialContext::run(const Trial& trial) {
+    if (const Workbench& wanted = bench_for(bench(), trial.strategy); &wanted != &bench()) {
+        if (!state_->call_sequences)
+            state_->call_sequences.emplace(wanted);
+        return state_->call_sequences->run(trial);
+    }
     std::vector<VariantOutcome> outcomes(trial.variants.empty() ? bench().module().variants.size()
                                                                 : trial.variants.size());
     for (std::size_t at = 0; at < outcomes.size(); ++at)

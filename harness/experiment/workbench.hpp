@@ -20,6 +20,12 @@ class Workbench {
     const InputModel& model() const;
     const Subject& subject(std::size_t variant) const; // an index into module().variants
 
+    Program program(std::size_t variant) const;
+
+    // The same module with a test that is a sequence of calls; see analysis/call_sequence.hpp.
+    const Workbench& of_call_sequences() const;
+    bool runs_call_sequences() const;
+
     // Builds every variant now, in parallel.
     void build(unsigned jobs, const Progress& progress = {}) const;
 
