@@ -25,5 +25,6 @@ endforeach()
 
 enable_testing()
 add_subdirectory(harness)
+add_subdirectory(results)
 include(harness/corpus_tests.cmake)
 include(harness/packaging.cmake)

@@ -134,9 +134,14 @@ class KillLayout {
                        {count, fail, sensitivity}};
         if (has_pie_ && count == found)
             choices.push_back({count, sensitivity});
-        if (view_.format != Format::table)
-            return render(table(labels, lines, columns_, {count, fail, has_pie_ ? sensitivity : first}),
-                          view_.format);
+        if (view_.format != Format::table) {
+            // A document's table has no key, so its headings carry the unit.
+            Table whole = table(labels, lines, columns_, {count, fail, has_pie_ ? sensitivity : first});
+            for (Table::Column& column : whole.columns)
+                if (column.name == "fail" || column.name == "PIE")
+                    column.heading = column.name + " %";
+            return render(whole, view_.format);
+        }
 
         for (std::size_t parts = 1;; ++parts) {
             const std::size_t per_part = (columns_.size() + parts - 1) / parts;

@@ -24,8 +24,16 @@ TEST_CASE("the shipped examples find faults") {
     CHECK(run_example("command:python3 my_gen.py", "3128", "100").at("sets_killed") == "2");
     CHECK(run_example("command:python3 raw_bytes.py", "3142", "100").at("sets_killed") == "2");
     CHECK(run_example("mine.cpp:repeat=0.5", "231", "500").at("sets_killed") == "2");
-    // A right triangle with sides up to 1000 is one random test in about 200,000.
-    CHECK(run_example("interactive:python3 guided.py", "232", "10000").at("sets_killed") == "2");
+}
+
+TEST_CASE("the shipped interactive example follows branch distances to a needle") {
+    const Files folder(
+        {{"m/oracle.c", "int oracle(int a, int b, int c) { return 0; }\n"},
+         {"m/variants/v1.c", "int bug(int a, int b, int c) { return a == 54321 && c == -777; }\n"}});
+    const auto rows = pest_records(
+        {"run", folder / "m", "--no-pie", "--strategy", "interactive:python3 guided.py", "--sets", "3"},
+        source_folder() / "docs/examples");
+    CHECK(rows.at(0).at("sets_killed") == "3");
 }
 
 TEST_CASE("a generator is cut at the budget, and may stop before it") {

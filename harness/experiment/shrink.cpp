@@ -3,6 +3,7 @@
 #include "corpus/program_test.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <numeric>
 
@@ -158,6 +159,7 @@ class ByteShrinker {
             remove_pieces("");
             lower_all_numbers();
             lower_each_number();
+            make_bytes_plain();
         }
         return test_;
     }
@@ -199,6 +201,19 @@ class ByteShrinker {
             };
             for (std::size_t from = 0; adopt(from, (pieces + stride - 1) / stride, without);)
                 pieces = cut();
+        }
+    }
+
+    // An odd byte that stays tells the reader that it matters.
+    void make_bytes_plain() {
+        const auto plainer = [&](std::size_t at) -> std::optional<std::string> {
+            const auto byte = static_cast<unsigned char>(test_[at]);
+            if (byte == '\n' || byte == ' ' || std::isalnum(byte) != 0)
+                return std::nullopt;
+            return std::string(test_).replace(at, 1,
+                                              std::isspace(byte) != 0 || std::ispunct(byte) != 0 ? " " : "a");
+        };
+        for (std::size_t from = 0; adopt(from, test_.size(), plainer);) {
         }
     }
 
