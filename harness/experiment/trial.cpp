@@ -71,6 +71,15 @@ bool account_batch(const Trial& trial, const Tests& tests, std::span<const Verdi
     return outcome.tests < trial.budget.tests;
 }
 
+// About how many more tests the cheapest of these variants has time for; any beyond that would be thrown
+// away.
+std::size_t affordable_tests(double limit, const std::vector<VariantOutcome*>& live) {
+    double most = 0;
+    for (const VariantOutcome* outcome : live)
+        most = std::max(most, static_cast<double>(outcome->tests) * (limit / outcome->cpu_seconds - 1));
+    return 64 + static_cast<std::size_t>(std::min(most, 1e9));
+}
+
 } // namespace
 
 struct TrialContext::State {
@@ -149,6 +158,8 @@ struct TrialContext::State {
             });
             if (shared < slow_seconds || step < 1024)
                 step = std::min(step * 4, largest_batch);
+            if (trial.budget.cpu_seconds)
+                step = std::min(step, affordable_tests(*trial.budget.cpu_seconds, live));
         }
     }
 
