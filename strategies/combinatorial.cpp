@@ -9,6 +9,41 @@
 
 namespace {
 
+// Sets of levels, by keys that are already random. With a look-up for every pair of choices in every test, a
+// table of nodes would spend most of the strategy's time on cache misses.
+class LevelSets {
+  public:
+    // References last until more than this many further keys have been added.
+    void reserve(std::size_t more) {
+        if (2 * (size_ + more) <= slots_.size())
+            return;
+        const std::vector<Slot> old =
+            std::exchange(slots_, std::vector<Slot>(std::bit_ceil(2 * (size_ + more))));
+        size_ = 0;
+        for (const Slot& slot : old)
+            if (slot.key != 0)
+                (*this)[slot.key] = slot.levels;
+    }
+
+    std::uint64_t& operator[](std::uint64_t key) {
+        std::size_t at = key >> 1U & (slots_.size() - 1);
+        for (key |= 1U; slots_[at].key != key && slots_[at].key != 0;)
+            at = (at + 1) & (slots_.size() - 1);
+        size_ += std::exchange(slots_[at].key, key) == 0 ? 1 : 0;
+        return slots_[at].levels;
+    }
+
+    std::size_t size() const { return size_; }
+
+  private:
+    struct Slot {
+        std::uint64_t key = 0;
+        std::uint64_t levels = 0;
+    };
+    std::vector<Slot> slots_;
+    std::size_t size_ = 0;
+};
+
 class Combinatorial : public pest::Strategy, pest::Choices {
   public:
     explicit Combinatorial(const pest::Setup& setup)
@@ -24,7 +59,7 @@ class Combinatorial : public pest::Strategy, pest::Choices {
             ++idle_tests_;
             tests.add(model_.make_test(*this));
             if (idle_tests_ > patience || covered_.size() > most_entries) {
-                covered_.clear();
+                covered_ = {};
                 covered_with_.clear();
                 idle_tests_ = 0;
             }
@@ -35,7 +70,8 @@ class Combinatorial : public pest::Strategy, pest::Choices {
     static constexpr std::size_t most_levels = 64;
     static constexpr std::size_t repeats_as_factors = 16; // later questions at the same site are random
     // By t: how many of the factors just before it a factor is combined with.
-    static constexpr std::array<std::size_t, 6> reach{0, 256, 48, 20, 14, 12};
+    static constexpr std::array<std::size_t, 6> reach{0, 64, 32, 16, 12, 12};
+    static constexpr std::size_t most_rows = 792; // 12 choose 5, the most that any reach gives
     using Counts = std::array<std::uint32_t, most_levels>;
 
     std::int64_t draw(const pest::Choice& choice) override {
@@ -48,6 +84,7 @@ class Combinatorial : public pest::Strategy, pest::Choices {
             1;
 
         rows_.clear();
+        covered_.reserve(most_rows);
         const std::size_t first = settings_.size() - std::min(settings_.size(), reach[strength_ - 1]);
         collect_rows(first, std::min(strength_ - 1, settings_.size()), factor);
         Counts& covered_with = covered_with_[factor];
@@ -128,7 +165,7 @@ class Combinatorial : public pest::Strategy, pest::Choices {
     pest::Random random_;
     std::size_t strength_;
     std::size_t max_levels_;
-    std::unordered_map<std::uint64_t, std::uint64_t> covered_;
+    LevelSets covered_;
     std::unordered_map<std::uint64_t, Counts> covered_with_;
     std::unordered_map<std::uint32_t, std::size_t> asked_;
     std::vector<Setting> settings_;

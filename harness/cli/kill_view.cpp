@@ -36,6 +36,9 @@ struct KillLine {
     bool total = false;
 };
 
+// The column of a corpus table that sums up the others.
+const std::string any_strategy = " any"; // the space keeps it apart from a module's own names
+
 struct KillColumn {
     std::string strategy;
     std::string heading;
@@ -111,9 +114,13 @@ class KillLayout {
                         {strategy.name, view.format == Format::table &&
                                                 display_width(printable(strategy.name)) > longest_heading
                                             ? fmt::format("[{}]", columns_.size() + 1)
-                                            : printable(strategy.name)});
+                                            : printable(trim(strategy.name))});
             }
         }
+        const auto any = std::find_if(columns_.begin(), columns_.end(),
+                                      [](auto& one) { return one.strategy == any_strategy; });
+        if (any != columns_.end())
+            std::rotate(any, any + 1, columns_.end());
     }
 
     std::string heading_of(const std::string& strategy) const {
@@ -134,6 +141,8 @@ class KillLayout {
                        {count, fail, sensitivity}};
         if (has_pie_ && count == found)
             choices.push_back({count, sensitivity});
+        if (columns_.back().strategy == any_strategy)
+            choices.push_back({count});
         if (view_.format != Format::table) {
             // A document's table has no key, so its headings carry the unit.
             Table whole = table(labels, lines, columns_, {count, fail, has_pie_ ? sensitivity : first});
@@ -157,6 +166,8 @@ class KillLayout {
                 }
                 if (fits || (per_part == 1 && &figures == &choices.back())) {
                     shown_.insert(figures.begin(), figures.end());
+                    if (has_pie_)
+                        shown_.insert(sensitivity);
                     return text;
                 }
             }
@@ -173,11 +184,16 @@ class KillLayout {
     }
 
   private:
-    static Table table(const std::vector<Table::Column>& labels, const std::vector<KillLine>& lines,
-                       std::span<const KillColumn> columns, const KillFigures& figures) {
+    Table table(const std::vector<Table::Column>& labels, const std::vector<KillLine>& lines,
+                std::span<const KillColumn> columns, const KillFigures& figures) const {
+        const KillFigures summary = has_pie_ ? KillFigures{KillFigure::found, KillFigure::sensitivity}
+                                             : KillFigures{KillFigure::found};
+        const auto figures_of = [&](const KillColumn& column) -> const KillFigures& {
+            return column.strategy == any_strategy ? summary : figures;
+        };
         Table table{labels};
         for (const KillColumn& column : columns)
-            for (const KillFigure figure : figures)
+            for (const KillFigure figure : figures_of(column))
                 table.columns.push_back({.name = kill_figure_texts[static_cast<std::size_t>(figure)].heading,
                                          .group = column.heading});
         for (const KillLine& line : lines) {
@@ -186,7 +202,7 @@ class KillLayout {
             for (const KillColumn& column : columns) {
                 const auto kills = line.kills.find(column.strategy);
                 any = any || kills != line.kills.end();
-                for (const KillFigure figure : figures)
+                for (const KillFigure figure : figures_of(column))
                     cells.push_back(kills == line.kills.end() ? Table::Cell().shown_as("")
                                                               : kill_cell(figure, kills->second));
             }
@@ -224,29 +240,65 @@ KillLine pooled_line(const KillTable& table, std::vector<Table::Cell> labels,
     return line;
 }
 
+// ODC's titles only spell out its codes.
+std::string telling_title(const ClassMembers& members) {
+    const std::string first_word = lower_case(members.code.substr(0, members.code.find('/')));
+    return !first_word.empty() && members.code.find('/') != std::string::npos &&
+                   lower_case(members.title).starts_with(first_word)
+               ? ""
+               : members.title;
+}
+
 std::vector<KillLine> variant_lines(const KillTable& table, const Taxonomy& taxonomy) {
     std::vector<KillLine> lines;
     const std::vector<ClassMembers> classes = group_by_class(table.module, taxonomy);
-    for (const auto& [code, title, variants] : classes) {
-        for (const std::size_t variant : variants) {
+    for (const ClassMembers& members : classes) {
+        for (const std::size_t variant : members.variants) {
             lines.push_back(pooled_line(table, {table.module.variants[variant].name}, {variant}));
-            if (variant == variants.front() && (classes.size() > 1 || !code.empty()))
-                lines.back().section = code.empty() ? title : code + "  " + title;
+            if (variant == members.variants.front() && (classes.size() > 1 || !members.code.empty()))
+                lines.back().section = trim(members.code + "  " + telling_title(members));
         }
     }
     return lines;
 }
 
+KillLine total_line(std::span<const KillTable> tables) {
+    std::map<std::string, StrategyKills> columns;
+    for (const KillTable& table : tables) {
+        for (const StrategyKills& column : table.strategies) {
+            std::vector<Kills>& variants = columns[column.strategy.name].variants;
+            variants.insert(variants.end(), column.variants.begin(), column.variants.end());
+        }
+    }
+    KillLine line{.labels = {"all", ""}, .total = true};
+    for (const auto& [name, column] : columns) {
+        std::vector<std::size_t> all(column.variants.size());
+        std::iota(all.begin(), all.end(), 0);
+        line.kills[name] = column.pooled(all);
+    }
+    return line;
+}
+
 std::vector<KillLine> class_lines(const KillTable& table, const Taxonomy& taxonomy) {
     std::vector<KillLine> lines;
-    for (const auto& [code, title, variants] : group_by_class(table.module, taxonomy))
-        lines.push_back(pooled_line(table, {code, title}, variants));
-    std::vector<std::size_t> all(table.module.variants.size());
-    std::iota(all.begin(), all.end(), 0);
+    for (const ClassMembers& members : group_by_class(table.module, taxonomy))
+        lines.push_back(pooled_line(table, {members.code, telling_title(members)}, members.variants));
     if (lines.size() > 1)
-        lines.push_back(pooled_line(table, {"all", ""}, all));
-    lines.back().total = true;
+        lines.push_back(total_line({&table, 1}));
     return lines;
+}
+
+// Whether any strategy kills each variant, and its highest PIE; its other figures mean nothing.
+StrategyKills best_of_strategies(const KillTable& table) {
+    StrategyKills best{{.name = any_strategy}, table.strategies.front().variants};
+    for (const StrategyKills& column : table.strategies) {
+        for (std::size_t at = 0; at < best.variants.size(); ++at) {
+            best.variants[at].variants_killed |= column.variants[at].variants_killed;
+            if (column.variants[at].pie.sensitivity > best.variants[at].pie.sensitivity)
+                best.variants[at].pie = column.variants[at].pie;
+        }
+    }
+    return best;
 }
 
 const std::vector<Table::Column> class_labels{{"class"}, {.name = "title", .wraps = true}};
@@ -300,7 +352,12 @@ std::string show_module_kills(const KillTable& table, const KillView& view) {
            correlation_line(table, layout, view) + layout.key();
 }
 
-std::string show_corpus_kills(const std::vector<KillTable>& tables, const KillView& view) {
+std::string show_corpus_kills(std::vector<KillTable> tables, const KillView& view) {
+    const bool several =
+        std::any_of(tables.begin(), tables.end(), [](auto& table) { return table.strategies.size() > 1; });
+    for (KillTable& table : tables)
+        if (several)
+            table.strategies.push_back(best_of_strategies(table));
     KillLayout layout(tables, view);
     std::vector<KillLine> lines;
     std::string legend;
@@ -309,12 +366,16 @@ std::string show_corpus_kills(const std::vector<KillTable>& tables, const KillVi
         own.front().section = fmt::format("{}  (hash {})", table.module.name, table.module_hash);
         lines.insert(lines.end(), own.begin(), own.end());
     }
+    lines.push_back(total_line(tables));
+    lines.back().section = counted(tables.size(), "module");
     const std::string text = layout.tables(class_labels, lines, KillFigure::found);
     if (view.format != Format::table)
         return text;
     for (const StrategyKills& column : tables.front().strategies)
-        if (const std::string& name = column.strategy.name; layout.heading_of(name) != printable(name))
+        if (const std::string& name = column.strategy.name; layout.heading_of(name).starts_with('['))
             legend += folded(fmt::format("{:<7}{}", layout.heading_of(name), name), view, Style::dim);
+    if (several)
+        legend += folded("any    for each variant, the best of the strategies", view, Style::dim);
     return text + '\n' + legend + layout.key();
 }
 

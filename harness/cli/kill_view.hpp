@@ -19,6 +19,6 @@ struct KillView {
 std::string show_module_kills(const KillTable& table, const KillView& view);
 
 // One table by module and fault class.
-std::string show_corpus_kills(const std::vector<KillTable>& tables, const KillView& view);
+std::string show_corpus_kills(std::vector<KillTable> tables, const KillView& view);
 
 } // namespace pest

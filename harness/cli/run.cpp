@@ -1,3 +1,4 @@
+#include "base/installation.hpp"
 #include "base/text.hpp"
 #include "cli/kill_view.hpp"
 #include "cli/output.hpp"
@@ -42,6 +43,7 @@ class MatrixFile {
 
 struct PlannedRun {
     Module module;
+    std::string hash; // of the whole module, whichever classes and domain are run
     std::vector<StrategySpec> strategies;
 };
 
@@ -53,7 +55,10 @@ std::vector<PlannedRun> plan_runs(const Arguments& arguments, const Taxonomy& ta
     const std::vector<std::string> names = arguments.has("all") ? built_in_modules() : arguments.operands;
     std::vector<PlannedRun> runs;
     for (const std::string& name : names) {
-        Module module = with_domain(load_module(name), options);
+        Module module =
+            load_module(arguments.has("all") ? (data_folder() / "modules" / name).string() : name);
+        std::string hash = module_hash(module);
+        module = with_domain(std::move(module), options);
         if (module.variants.empty())
             fail("{} has no variants to run; put faulty versions in its variants/ folder, or let pest mutate "
                  "derive some",
@@ -61,7 +66,7 @@ std::vector<PlannedRun> plan_runs(const Arguments& arguments, const Taxonomy& ta
         select_classes(module, taxonomy, arguments.all("class"));
         std::vector<StrategySpec> strategies = choose_strategies(module, options);
         if (!module.variants.empty())
-            runs.push_back({std::move(module), std::move(strategies)});
+            runs.push_back({std::move(module), std::move(hash), std::move(strategies)});
     }
     if (runs.empty())
         fail("no variant of {} is in class {}", join(names, ", "), join(arguments.all("class"), " or "));
@@ -147,7 +152,8 @@ int run_kill_tables(const Arguments& arguments) {
             options.on_failure = [&](const StrategySpec& strategy, const FailingCell& cell) {
                 matrix->add(bench.module(), strategy, cell);
             };
-        const KillTable& table = tables.emplace_back(make_kill_table(bench, run.strategies, options));
+        KillTable& table = tables.emplace_back(make_kill_table(bench, run.strategies, options));
+        table.module_hash = run.hash;
         note_invalid_tests(table);
         if (!table.pie_problem.empty())
             note(fmt::format("{}: no PIE figures: {}", table.module.name, table.pie_problem));

@@ -37,6 +37,8 @@ TEST_CASE("an exhaustive run gives exact counts, and leaves invalid tests out of
     CHECK(classes[0].at("variants_killed") == "2");
     CHECK(classes[0].at("tests_failed") == "10");
     CHECK(classes[0].count("variant") == 0);
+    CHECK(classes[0].at("module_hash") ==
+          pest_records(run_remainder({"--size", "1"})).at(0).at("module_hash"));
 }
 
 TEST_CASE("the table agrees with the matrix, and neither depends on jobs or isolation") {
@@ -139,6 +141,17 @@ TEST_CASE("an input model that misbehaves is named") {
         const std::string errors = pest_refusal({"run", folder / "m", "--no-pie"});
         CHECK_MESSAGE((contains(errors, "inputs.cpp") && contains(errors, message)), errors);
     }
+}
+
+TEST_CASE("the whole corpus is one table, though its modules' strategies differ") {
+    const Finished run =
+        run_pest({"run", "--all", "--no-pie", "--class", "3142", "--sets", "1", "--size", "10"});
+    REQUIRE_MESSAGE(run.status == 0, run.errors);
+    CHECK(run.output.find("class  title") == run.output.rfind("class  title"));
+    for (const char* part : {"\nchess  (hash ", "\ntriangle  (hash ", "R100", " any", " modules\nall "})
+        CHECK_MESSAGE(contains(run.output, part), run.output);
+    for (const std::string_view line : split_lines(run.output))
+        CHECK(display_width(line) <= 100);
 }
 
 TEST_CASE("the triangle table fits 100 columns, and shows every class, strategy and PIE") {
