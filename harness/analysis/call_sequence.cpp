@@ -8,6 +8,7 @@ namespace {
 
 // The name keeps the driver's own loop out of steps and branches.
 constexpr const char* sequence_driver = "__pest_call_sequence";
+constexpr int most_unrepeated_calls = 40;
 
 // One type holds every 64-bit integer exactly, whatever a variant returns. Zeros and NaNs lose their signs.
 std::string printing_of(const std::string& call, ValueType::Kind result) {
@@ -28,10 +29,16 @@ class CallSequenceModel final : public InputModel {
   public:
     explicit CallSequenceModel(const InputModel& single_calls) : single_calls_(single_calls) {}
 
+    // A count has no gradient in any one call's arguments, but it has in how often that call is repeated.
     std::string make_test(Choices& choose) const override {
+        const bool repeats = choose.one_in(2);
         std::string test;
-        for (auto left = choose.integer(1, most_calls_in_sequence); left > 0; --left)
-            test += single_calls_.make_test(choose) + (left > 1 ? "; " : ";");
+        for (auto left = choose.integer(1, repeats ? most_calls_in_sequence : most_unrepeated_calls);
+             left > 0;) {
+            const std::string call = single_calls_.make_test(choose);
+            for (auto times = repeats ? choose.integer(1, left) : 1; times > 0; --times)
+                test += call + (--left > 0 ? "; " : ";");
+        }
         return test;
     }
 

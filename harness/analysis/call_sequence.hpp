@@ -10,7 +10,7 @@
 
 namespace pest {
 
-inline constexpr int most_calls_in_sequence = 100;
+inline constexpr int most_calls_in_sequence = 300;
 
 // Why the module's function cannot be given a driver; empty if it can.
 std::string why_no_call_sequence(const Module& module, const Signature& signature);

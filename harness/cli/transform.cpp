@@ -123,10 +123,10 @@ Table findings_table(const Arguments& arguments, const Target& target, const Wor
     if (!target.tests.strategies.empty() || !target.tests.suites.empty() || target.tests.exhaustive ||
         target.tests.sets || arguments.has("variant"))
         fail("--search makes its own tests for the oracle; it takes --domain, --size and --seed");
-    const Findings findings =
+    const SearchFindings findings =
         search_transformed(bench, plan, target.tests.size.value_or(usual_search_budget), arguments.seed());
     Table table{{{"finding"}, {"test"}, {"steps"}, {"detail"}, {.name = "input", .wraps = true}}};
-    const auto add = [&](std::string_view name, const Finding& finding) {
+    const auto add = [&](std::string_view name, const FoundTest& finding) {
         const bool failed = kills(finding.answer.verdict);
         table.add({name, finding.number, failed ? Table::Cell() : Table::Cell(finding.answer.steps),
                    finding.answer.detail, test_text(finding.input, bench.module().whole_program())});
@@ -135,7 +135,7 @@ Table findings_table(const Arguments& arguments, const Target& target, const Wor
         add("worst", *findings.worst);
         add("best", *findings.best);
     }
-    for (const Finding& failure : findings.failures)
+    for (const FoundTest& failure : findings.failures)
         add(name_of(failure.answer.verdict), failure);
     return table;
 }

@@ -1,3 +1,4 @@
+#include "analysis/call_sequence.hpp"
 #include "base/text.hpp"
 #include "testing/csv_records.hpp"
 
@@ -31,7 +32,7 @@ TEST_CASE("search kills each example's variant at least ten times sooner with it
         CAPTURE(one.second);
         const auto with = tests_to_kill(one.first, "search:transform=" + one.second, 1000);
         REQUIRE(with);
-        const std::size_t calls = *with * (one.second == "state" ? 100 : 1);
+        const std::size_t calls = *with * (one.second == "state" ? most_calls_in_sequence : 1);
         CHECK_FALSE(tests_to_kill(one.first, "search", 10 * calls - 1));
     }
 }

@@ -1,5 +1,6 @@
 #include "experiment/kill_table.hpp"
 
+#include "experiment/transformed_search.hpp"
 #include "experiment/trial.hpp"
 #include "experiment/variant_runs.hpp"
 
@@ -37,7 +38,7 @@ class KillTableMaker {
             run_campaigns(result);
         else
             run_shared_tests(result);
-        if (!predictor_ || strategy.external())
+        if (!predictor_ || strategy.external() || transform_plan_of(strategy).has("state"))
             return result;
 
         if (strategy.white_box()) {

@@ -9,9 +9,9 @@
 namespace pest {
 namespace {
 
-void note_finding(Findings& findings, const Batch& batch, const Tests& tests, std::size_t test) {
+void note_finding(SearchFindings& findings, const Batch& batch, const Tests& tests, std::size_t test) {
     const auto finding = [&] {
-        return Finding{findings.tests, std::string(tests[test]), batch.oracle_answer(test)};
+        return FoundTest{findings.tests, std::string(tests[test]), batch.oracle_answer(test)};
     };
     if (batch.valid(test)) {
         if (!findings.worst || batch.oracle_steps(test) > findings.worst->answer.steps)
@@ -20,8 +20,8 @@ void note_finding(Findings& findings, const Batch& batch, const Tests& tests, st
             findings.best = finding();
         return;
     }
-    Finding failure = finding();
-    const auto same = [&](const Finding& earlier) {
+    FoundTest failure = finding();
+    const auto same = [&](const FoundTest& earlier) {
         return earlier.answer.verdict == failure.answer.verdict &&
                earlier.answer.detail == failure.answer.detail;
     };
@@ -62,14 +62,14 @@ const Workbench& bench_for(const Workbench& bench, const StrategySpec& strategy)
     return bench.of_call_sequences();
 }
 
-Findings search_transformed(const Workbench& bench, const TransformPlan& plan, std::size_t budget,
-                            std::uint64_t seed) {
+SearchFindings search_transformed(const Workbench& bench, const TransformPlan& plan, std::size_t budget,
+                                  std::uint64_t seed) {
     StrategySpec search =
         parse_strategy(bench.module(), fmt::format("search:transform={},width={}", plan.text(), plan.width));
     search.size = budget;
     const Workbench& searched = bench_for(bench, search);
     Batch batch(searched.module(), searched.isolation());
-    Findings findings;
+    SearchFindings findings;
     for_each_batch(searched, {search}, seed, [&](const Tests& tests) {
         batch.load(tests);
         for (std::size_t test = 0; test < tests.size(); ++test) {

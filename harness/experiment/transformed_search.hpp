@@ -19,21 +19,21 @@ std::optional<Program> feedback_program(const Module& module, const Program& pro
 const Workbench& bench_for(const Workbench& bench, const StrategySpec& strategy);
 
 // A test that a search found, and what the original oracle did on it.
-struct Finding {
+struct FoundTest {
     std::size_t number = 0; // from 1
     std::string input;
     Answer answer;
 };
 
-struct Findings {
+struct SearchFindings {
     std::size_t tests = 0;
-    std::optional<Finding> worst; // the first with the most steps
-    std::optional<Finding> best;
-    std::vector<Finding> failures; // the first of each kind of crash, hang and so on
+    std::optional<FoundTest> worst; // the first with the most steps
+    std::optional<FoundTest> best;
+    std::vector<FoundTest> failures; // the first of each kind of crash, hang and so on
 };
 
 // Runs `search` on the transformed oracle.
-Findings search_transformed(const Workbench& bench, const TransformPlan& plan, std::size_t budget,
-                            std::uint64_t seed);
+SearchFindings search_transformed(const Workbench& bench, const TransformPlan& plan, std::size_t budget,
+                                  std::uint64_t seed);
 
 } // namespace pest
