@@ -64,3 +64,12 @@ build_pest() {
     echo "$root" >"$stamp"
     touch --date="@$started" "$stamp"
 }
+
+# Builds the web page, unless it is newer than its sources. If that fails, pest itself says what is missing.
+build_page() {
+    local page=$build/share/pest/page.html
+    if [[ ! -f $page ||
+        -n $(find "$root/harness/report/page" -name node_modules -prune -o -type f -newer "$page" -print -quit) ]]; then
+        (install_packages page && build_target pest_page) || true
+    fi
+}

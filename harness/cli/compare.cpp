@@ -1,5 +1,6 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "cli/html_option.hpp"
 #include "cli/output.hpp"
 #include "cli/study_output.hpp"
 #include "cli/test_options.hpp"
@@ -98,6 +99,10 @@ int run_compare(const Arguments& arguments) {
     const std::optional<SlurmOptions> slurm = slurm_from(arguments);
     const Format format = arguments.format();
     const unsigned jobs = arguments.jobs();
+    if (shard && arguments.has("html"))
+        fail("one shard has no results to show; after pest merge, use pest report DIR --out FILE");
+    check_html(arguments);
+    const fs::path started_in = fs::current_path();
     const std::optional<Manifest> stored = stored_manifest(out);
     // A result folder from another machine names a folder that is not here; its paths then start in this one.
     if (fs::is_directory(plan.folder))
@@ -122,6 +127,8 @@ int run_compare(const Arguments& arguments) {
             folder.finish(complete_shard(comparison, folder, {}, folder.saved(), jobs));
         folder.tidy();
     }
+    fs::current_path(started_in);
+    write_html(arguments, out);
     conclude_study(out, out, format);
     return 0;
 }
@@ -152,6 +159,7 @@ const RegisterCommand compare_command(
                  {"sbatch", "OPTION", "with --slurm, an option for sbatch, as in --sbatch=--time=2:00:00",
                   true},
                  {"wait", "", "if another pest is at work on the folder, wait for it"},
+                 html_option(),
                  format_option(),
                  jobs_option(),
                  seed_option()},

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "cli/html_option.hpp"
 #include "cli/output.hpp"
 #include "cli/target.hpp"
 #include "report/stryker.hpp"
@@ -219,6 +220,7 @@ int run_mutate(const Arguments& arguments) {
     const std::string proofs = arguments.one_of("prove", {"none", "quick", "full"}).value_or("quick");
     refuse_foreign_file(arguments.text("stryker"), stryker_opening);
     refuse_foreign_file(arguments.text("matrix"), mutant_matrix_header);
+    check_html(arguments);
     TargetRun run(arguments);
     MutationOptions options{run.jobs, arguments.has("full") || arguments.has("matrix"),
                             !arguments.has("no-prune"),
@@ -245,6 +247,7 @@ int run_mutate(const Arguments& arguments) {
         fail("{} has nothing to mutate", run.file_name(0));
     }
     write_mutation_files(arguments, run, result, std::move(cells));
+    write_html(arguments, run, result);
 
     if (format == Format::table) {
         print(survivors_text(run, result, shown));
@@ -281,6 +284,7 @@ const RegisterCommand mutate_command(
                     {"stryker", "FILE", "write a mutation-testing report in Stryker's JSON"},
                     {"matrix", "FILE", "write every killing cell as CSV; implies --full"},
                     {"no-prune", "", "also run the cells in which a mutant cannot differ"},
+                    html_option(),
                     format_option()},
      .examples = {{"pest mutate triangle --strategy M", "what the Myers suite misses"},
                   {"pest mutate parse.c --function parse --suite tests.txt --fail-under 80% -- -Iinclude",

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "cli/html_option.hpp"
 #include "cli/output.hpp"
 #include "cli/pie_view.hpp"
 
@@ -72,6 +73,7 @@ int run_pie(const Arguments& arguments) {
         arguments.one_of("by", {"location", "line", "function", "program"}).value_or("location");
     if (arguments.has("source") && format != Format::table)
         fail("--source is text, so it takes no --format; --by line gives the same as a table");
+    check_html(arguments);
     TargetRun run(arguments);
     PieOptions options{.jobs = run.jobs, .seed = run.seed, .homogeneous = !arguments.has("no-homogeneous")};
     if (const auto at = arguments.text("at"))
@@ -94,6 +96,7 @@ int run_pie(const Arguments& arguments) {
     if (result.invalid > 0 && format != Format::table)
         note(fmt::format("{} of {} invalid", result.invalid, counted(result.tests, "test")));
 
+    write_html(arguments, run, result);
     const PieView view{run, result, enumerated, confidence};
     if (arguments.has("source")) {
         print(view.annotated_source());
@@ -132,6 +135,7 @@ const RegisterCommand pie_command(
                     {"top", "N", "only the N least sensitive locations (default: 40 in a table)"},
                     {"confidence", "C", "for the number of tests needed (default: 0.95)"},
                     {"no-homogeneous", "", "force 3 changes and not 20, which is several times faster"},
+                    html_option(),
                     format_option()},
      .examples = {{"pest pie triangle --strategy R10", "a module, under one strategy"},
                   {"pest pie roots.c --function solve --domain a=0..10,b=1..99 --exhaustive", "every input"},

@@ -1,5 +1,6 @@
 #include "base/installation.hpp"
 #include "base/text.hpp"
+#include "cli/html_option.hpp"
 #include "cli/kill_view.hpp"
 #include "cli/output.hpp"
 #include "cli/test_options.hpp"
@@ -132,6 +133,7 @@ int run_kill_tables(const Arguments& arguments) {
                                     : Isolation::automatic;
     const Taxonomy taxonomy = load_taxonomy(arguments.text("taxonomy").value_or("beizer"));
     std::vector<PlannedRun> runs = plan_runs(arguments, taxonomy);
+    check_html(arguments);
 
     std::optional<MatrixFile> matrix;
     if (const std::optional<std::string> path = arguments.text("matrix")) {
@@ -163,6 +165,7 @@ int run_kill_tables(const Arguments& arguments) {
     if (clock_verdicts() > 0)
         note(fmt::format("the clock, not the step budget, gave {}; a busier machine could give others",
                          counted(clock_verdicts(), "hang verdict")));
+    write_html(arguments, tables, taxonomy);
     print_kill_tables(tables, taxonomy, arguments, by);
     return 0;
 }
@@ -182,6 +185,7 @@ const RegisterCommand run_command({
                    {"matrix", "FILE", "also write each failing cell to this CSV file"},
                    {"no-pie", "", "skip the PIE estimates, which take most of the time"},
                    {"isolation", "MODE", "automatic (the default), or process for a new one for each test"},
+                   html_option(),
                    format_option(),
                    jobs_option(),
                    seed_option()},

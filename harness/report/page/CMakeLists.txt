@@ -1,0 +1,9 @@
+# The pest program does not depend on this target, so only what writes a page waits for npm.
+set(page ${PEST_DATA_DIR}/page.html)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
+add_custom_command(OUTPUT ${page} DEPENDS ${sources} bundle.cmake bundle.js package-lock.json
+                   COMMAND ${CMAKE_COMMAND} -D page=${page} -P bundle.cmake
+                   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} COMMENT "Bundling the web page")
+add_custom_target(pest_page ALL DEPENDS ${page})
+install(FILES ${page} DESTINATION share/pest OPTIONAL)
+

@@ -1,0 +1,85 @@
+import { classesOf, classLabel } from "../class-tree";
+import { DataTable, Switch, type ViewProps } from "../controls";
+import { chosen, link, linkWith } from "../route";
+import type { Variant } from "../tables";
+import { amount, budgetText, rate } from "../text";
+import { Diff } from "./diff";
+
+type Props = ViewProps & { variant: Variant };
+
+function Witness({ variant }: { variant: Variant }) {
+  if (variant.witness === null) return <p class="quiet">This variant has no witness.</p>;
+  const kills = variant.verdict !== "pass" && variant.verdict !== "invalid";
+  return (
+    <div class="witness">
+      <div><h3>Witness</h3><pre>{variant.witness}</pre></div>
+      <div class="oracle"><h3>The oracle's answer</h3><pre>{variant.oracle_answer}</pre></div>
+      <div class="variant">
+        <h3>The variant's answer <span class="badge">{variant.verdict}{kills || ": the witness does not kill it"}</span></h3>
+        <pre>{variant.variant_answer}</pre>
+      </div>
+    </div>
+  );
+}
+
+function Difficulty({ report, variant: { module, variant } }: Props) {
+  const rows = report.kills.filter((row) => row.module === module && row.variant === variant);
+  const budget = (name: string) => {
+    const strategy = report.strategies.find((row) => row.module === module && row.strategy === name);
+    return strategy && budgetText(strategy);
+  };
+  const [, file, line] = /^(.*):(\d+):\d+$/.exec(rows.find((row) => row.location)?.location ?? "") ?? [];
+  const analysed = report.sources.some(({ source }) => source === module);
+  return (
+    <>
+      <h2>How hard it is to find</h2>
+      <DataTable
+        rows={rows}
+        columns={[
+          ["Strategy", (row) => row.strategy],
+          ["Tests", (row) => <span class="quiet">{budget(row.strategy)}</span>],
+          ["Sets that kill it", (row) => (
+            <>{row.sets_killed} of {row.sets} <progress max={row.sets} value={row.sets_killed} aria-hidden="true" /></>
+          ), "number"],
+          ["Median first kill", (row) => amount(row.first_kill), "number"],
+          ["Failure rate", (row) => rate(row.failure_rate), "number"],
+          ["Predicted sensitivity", (row) => rate(row.sensitivity), "number"],
+        ]}
+      />
+      {line && analysed && (
+        <p><a href={link("testability", { module, file, line })}>The testability of {file}, line {line}</a></p>
+      )}
+    </>
+  );
+}
+
+export function VariantPage(props: Props) {
+  const { report, route, variant } = props;
+  const siblings = report.variants.filter((row) => row.module === variant.module);
+  const neighbour = (step: number, text: string) => {
+    const other = siblings[siblings.indexOf(variant) + step];
+    return other && <a href={linkWith(route, { variant: other.variant })}>{text}</a>;
+  };
+  const context = chosen(["near", "all"], route.settings.context);
+  return (
+    <>
+      <h1><a href={linkWith(route, { variant: undefined })}>{variant.module}</a> / {variant.variant}</h1>
+      <p class="lead">{variant.fault}</p>
+      <div class="controls">
+        <div class="classes">
+          {classesOf(report, variant).map(([own, ...outer]) => own && (
+            <span class="badge" title={outer.map((row) => classLabel(row.class, row.title)).reverse().join(" › ")}>
+              <span class="quiet">{own.taxonomy}</span> {classLabel(own.class, own.title)}
+            </span>
+          ))}
+        </div>
+        {neighbour(-1, "Previous")}
+        {neighbour(1, "Next")}
+        <Switch route={route} label="Context" setting="context" value={context} choices={[["near", "Changes"], ["all", "Whole file"]]} />
+      </div>
+      <Diff variant={variant} oracles={report.oracles} context={context === "all" ? Infinity : 5} />
+      <Witness variant={variant} />
+      <Difficulty {...props} />
+    </>
+  );
+}

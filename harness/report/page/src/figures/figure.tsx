@@ -1,0 +1,63 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { View } from "vega";
+import { type Downloadable, Downloads, paperWidth } from "./download";
+
+/** A text or point mark whose datum has `link` is a link, named by `label`. */
+export interface Linked {
+  link?: string;
+  label: string;
+}
+
+type Drawn = SVGElement & { __data__?: { datum?: Partial<Linked> } };
+
+function makeLinks(target: HTMLElement): Drawn[] {
+  const marks = [...target.querySelectorAll<Drawn>(".role-mark:is(.mark-text, .mark-symbol) > *")];
+  return marks.filter((mark) => {
+    const { link, label = "" } = mark.__data__?.datum ?? {};
+    if (!link) return false;
+    mark.setAttribute("role", "link");
+    mark.setAttribute("aria-label", label);
+    mark.tabIndex = 0;
+    mark.onclick = () => location.assign(link);
+    mark.addEventListener("keydown", (event) => event.key === "Enter" && location.assign(link));
+    return true;
+  });
+}
+
+export function Figure(props: Downloadable & { title: string; children: ComponentChildren }) {
+  const target = useRef<HTMLDivElement>(null);
+  const view = useRef<View>(null);
+  const drawn = useRef("");
+  useEffect(() => {
+    const element = target.current;
+    if (!element) return;
+    const spec = props.spec(Math.min(paperWidth, (element.closest("main")?.clientWidth ?? 0) - 130));
+    const text = JSON.stringify(spec);
+    if (text === drawn.current) return;
+    drawn.current = text;
+    element.ariaBusy = "true";
+    // The old drawing stays until the new one is ready, so the page neither jumps nor loses the focus.
+    const fresh = document.createElement("div");
+    void import("./vega").then(({ draw }) => draw(spec, fresh)).then((next) => {
+      if (text !== drawn.current) return next.finalize();
+      const focused = [...element.querySelectorAll("[role=link]")].findIndex((mark) => mark === document.activeElement);
+      view.current?.finalize();
+      view.current = next;
+      element.replaceChildren(fresh);
+      makeLinks(fresh)[focused]?.focus({ preventScroll: true });
+      element.ariaBusy = "false";
+    });
+  });
+  useEffect(() => () => {
+    view.current?.finalize();
+    document.getElementById("vg-tooltip-element")?.classList.remove("visible");
+  }, []);
+  return (
+    <figure>
+      <div class="heading"><h2>{props.title}</h2><Downloads {...props} /></div>
+      <div class="scrolls drawing" ref={target} aria-busy="true" />
+      <figcaption>{props.children}</figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,53 @@
+import { type Column, DataTable } from "../controls";
+import type { Mutant, SourceTables } from "../tables";
+import { counted, rate } from "../text";
+
+function Mutants({ rows }: { rows: Mutant[] }) {
+  const columns: Column<Mutant>[] = [
+    ["Change", (row) => <><code class="oracle">{row.original}</code> → <code class="variant">{row.replacement || "(nothing)"}</code></>],
+    ["Operator", (row) => row.operator],
+    ["Id", (row) => <span class="quiet">{row.id}</span>],
+  ];
+  if (rows.some((row) => row.status !== null)) columns.push(["Status", (row) => row.status]);
+  if (rows.some((row) => row.infection !== null)) columns.push(["Infection", (row) => rate(row.infection), "number"]);
+  return <DataTable rows={rows} columns={columns} />;
+}
+
+export function LineDetails({ tables, file, line }: { tables: SourceTables; file: string; line: number }) {
+  const isHere = (row: { file: string; line: number }) => row.line === line && row.file === file;
+  const locations = tables.locations.filter(isHere);
+  const measured = locations.filter((row) => row.execution !== null);
+  const mutants = tables.mutants.filter(isHere);
+  const survivors = mutants.filter((row) => row.status === "survived");
+  const others = mutants.filter((row) => row.status !== "survived");
+  return (
+    <div>
+      {tables.advice.filter(isHere).map((row) => <p class="advice"><span class="badge">{row.advice}</span> {row.reason}</p>)}
+      {locations.map((row) => row.skipped && <p class="quiet"><code>{row.code}</code> is not instrumented: {row.skipped}.</p>)}
+      {measured.length > 0 && (
+        <DataTable
+          rows={measured}
+          columns={[
+            ["Location", (row) => <code>{row.code}</code>],
+            ["Kind", (row) => row.kind],
+            ["E", (row) => rate(row.execution), "number"],
+            ["I", (row) => rate(row.infection), "number"],
+            ["P", (row) => rate(row.propagation), "number"],
+            ["S", (row) => rate(row.sensitivity), "number"],
+            ["95% interval of S", (row) => row.sensitivity !== null && `${rate(row.sensitivity_low)} to ${rate(row.sensitivity_high)}`, "number"],
+            ["DRDR", (row) => rate(row.drdr), "number"],
+          ]}
+        />
+      )}
+      {survivors.length > 0 && (
+        <details open><summary>{counted(survivors.length, "survivor")}</summary><Mutants rows={survivors} /></details>
+      )}
+      {others.length > 0 && (
+        <details open={survivors.length === 0}>
+          <summary>{counted(others.length, survivors.length > 0 ? "other mutant" : "mutant")}</summary>
+          <Mutants rows={others} />
+        </details>
+      )}
+    </div>
+  );
+}

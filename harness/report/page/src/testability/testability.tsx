@@ -1,0 +1,36 @@
+import { Select, Switch, type ViewProps, Waiting } from "../controls";
+import { useTables } from "../load";
+import { chosen } from "../route";
+import type { SourceTables } from "../tables";
+import { amount, counted, percent } from "../text";
+import { Correlations } from "./correlations";
+import { ShadedSource } from "./source";
+
+export function Testability(props: ViewProps) {
+  const { report, route } = props;
+  const names = report.sources.map(({ source }) => source);
+  const index = names.indexOf(chosen(names, route.settings.module));
+  const source = report.sources[index];
+  const tables = useTables<SourceTables>(`source/${index}/`);
+  if (!source) return null;
+  const parts: [string, string][] = [["source", "Source"]];
+  if (source.drdr_locations > 0 || report.kills.length > 0) parts.push(["correlations", "Correlations"]);
+  const part = chosen(parts.map(([name]) => name), route.settings.part);
+  return (
+    <>
+      <h1>Where faults can hide in {source.source}</h1>
+      <p class="lead">
+        Measured on {counted(source.tests, "valid test")} from {source.strategies}.
+        {source.score !== null &&
+          ` They kill ${amount(source.killed)} of the ${counted(source.mutants, "mutant")} not proved equivalent (${percent(source.score)}%).`}
+      </p>
+      <div class="controls">
+        <Select route={route} label="Module" setting="module" value={source.source} choices={names} resets={{ file: undefined, line: undefined }} />
+        <Switch route={route} label="Part" setting="part" value={part} choices={parts} />
+      </div>
+      {!tables ? <Waiting />
+        : part === "source" ? <ShadedSource key={index} route={route} name={source.source} tables={tables} />
+        : <Correlations {...props} source={source} tables={tables} />}
+    </>
+  );
+}

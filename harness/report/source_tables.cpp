@@ -1,0 +1,136 @@
+// The tables of the Testability view.
+#include "base/text.hpp"
+#include "report/page_tables.hpp"
+
+namespace pest {
+namespace {
+
+constexpr std::size_t code_bytes_shown = 200;
+
+Table::Cell estimate_cell(const std::optional<Estimate>& estimate) {
+    return estimate ? estimate->value : Table::Cell();
+}
+
+// A mutant is on the line where its location starts, as the location's figures are.
+const SourceSpan& mutant_home(const Metamutant& metamutant, const Mutant& mutant) {
+    return metamutant.locations[mutant.location].span;
+}
+
+Table source_lines(const SourceReport& source) {
+    struct Line {
+        PieSummary pie;
+        MutationResult mutants;
+    };
+    std::map<std::pair<std::size_t, int>, Line> lines;
+    if (source.pie)
+        for (const PieSummary& summary : summarise(source.metamutant, *source.pie, SummaryLevel::line))
+            lines[{summary.file, summary.line}].pie = summary;
+    for (std::size_t index = 0; source.mutation && index < source.mutation->outcomes.size(); ++index) {
+        const SourceSpan& span = mutant_home(source.metamutant, source.metamutant.mutants[index]);
+        lines[{span.file, span.line}].mutants.outcomes.push_back(source.mutation->outcomes[index]);
+    }
+    Table table = table_with(
+        {"file", "line", "execution", "infection", "propagation", "sensitivity", "score", "survivors"});
+    for (const auto& [place, line] : lines)
+        table.add({source.file_names[place.first], place.second, line.pie.execution, line.pie.infection,
+                   line.pie.propagation, line.pie.sensitivity, line.mutants.score().rate(),
+                   source.mutation ? line.mutants.count(MutantStatus::survived) : Table::Cell()});
+    return table;
+}
+
+Table source_locations(const SourceReport& source) {
+    Table table =
+        table_with({"file", "line", "column", "kind", "code", "execution", "infection", "propagation",
+                    "sensitivity", "sensitivity_low", "sensitivity_high", "drdr", "skipped"});
+    std::vector<LocationFigures> figures(source.metamutant.locations.size());
+    if (source.pie)
+        for (const LocationFigures& measured : source.pie->locations)
+            figures[measured.location] = measured;
+    for (std::size_t index = 0; index < figures.size(); ++index) {
+        const Location& location = source.metamutant.locations[index];
+        const std::optional<Estimate>& sensitivity = figures[index].sensitivity;
+        table.add({source.file_names[location.span.file], location.span.line, location.span.column,
+                   name_of(location.kind), abridged(location.text, code_bytes_shown),
+                   estimate_cell(figures[index].execution), estimate_cell(figures[index].infection),
+                   estimate_cell(figures[index].propagation), estimate_cell(sensitivity),
+                   sensitivity ? sensitivity->interval.low : Table::Cell(),
+                   sensitivity ? sensitivity->interval.high : Table::Cell(), figures[index].drdr,
+                   location.skipped});
+    }
+    return table;
+}
+
+Table source_mutants(const SourceReport& source) {
+    std::vector<std::optional<double>> infection(source.metamutant.mutants.size());
+    if (source.pie)
+        for (const LocationFigures& location : source.pie->locations)
+            for (const MutantInfection& mutant : location.mutants)
+                infection[mutant.mutant] = mutant.tests.rate();
+    Table table =
+        table_with({"id", "file", "line", "operator", "original", "replacement", "status", "infection"});
+    for (std::size_t index = 0; index < infection.size(); ++index) {
+        const Mutant& mutant = source.metamutant.mutants[index];
+        const SourceSpan& span = mutant_home(source.metamutant, mutant);
+        if (source.mutation && source.mutation->outcomes[index].status == MutantStatus::uncompilable)
+            continue;
+        table.add({mutant.id, source.file_names[span.file], span.line, name_of(mutant.kind),
+                   abridged(mutant.original, code_bytes_shown),
+                   abridged(mutant.replacement, code_bytes_shown),
+                   source.mutation ? name_of(source.mutation->outcomes[index].status) : Table::Cell(),
+                   infection[index]});
+    }
+    return table;
+}
+
+Correlation infection_against_drdr(const PieResult& result) {
+    std::vector<double> drdr;
+    std::vector<double> infection;
+    for (const LocationFigures& location : result.locations)
+        if (location.drdr && location.infection) {
+            drdr.push_back(*location.drdr);
+            infection.push_back(location.infection->value);
+        }
+    return pearson(drdr, infection);
+}
+
+std::vector<Table::Cell> source_summary(const SourceReport& source) {
+    std::vector<std::string> names;
+    names.reserve(source.strategies.size());
+    for (const StrategySpec& strategy : source.strategies)
+        names.push_back(strategy.name);
+    const auto valid = [](const auto& result) { return result.tests - result.invalid - result.unstable; };
+    const Correlation fit = source.pie ? infection_against_drdr(*source.pie) : Correlation();
+    const Share score = source.mutation ? source.mutation->score() : Share();
+    return {source.name,
+            join(names, ", "),
+            source.pie ? valid(*source.pie) : valid(source.mutation.value()),
+            score.trials,
+            score.hits,
+            score.rate(),
+            fit.count,
+            fit.r,
+            fit.p};
+}
+
+} // namespace
+
+void add_source_tables(PageTables& tables, const std::vector<SourceReport>& sources) {
+    tables["sources"] = table_with({"source", "strategies", "tests", "mutants", "killed", "score",
+                                    "drdr_locations", "drdr_r", "drdr_p"});
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+        const SourceReport& source = sources[index];
+        const auto own = [&](const char* name) -> Table& {
+            return tables[fmt::format("source/{}/{}", index, name)];
+        };
+        tables["sources"].add(source_summary(source));
+        own("files") = table_with({"file", "text"});
+        for (std::size_t file = 0; file < source.file_names.size(); ++file)
+            own("files").add({source.file_names[file], without_bom(source.metamutant.sources[file].text)});
+        own("lines") = source_lines(source);
+        own("locations") = source_locations(source);
+        own("mutants") = source_mutants(source);
+        own("advice") = table_with({"rank", "file", "line", "advice", "reason"});
+    }
+}
+
+} // namespace pest

@@ -1,0 +1,86 @@
+#include "report/survey.hpp"
+
+#include "execute/runner.hpp"
+#include "experiment/test_stream.hpp"
+
+namespace pest {
+
+ModuleReport with_witnesses(KillTable table, unsigned jobs) {
+    const Workbench bench(table.module);
+    const std::vector<Variant>& variants = bench.module().variants;
+    Tests tests;
+    std::vector<std::size_t> owners;
+    for (std::size_t variant = 0; variant < variants.size(); ++variant)
+        if (variants[variant].witness) {
+            tests.add(*variants[variant].witness);
+            owners.push_back(variant);
+        }
+    ModuleReport report{std::move(table), std::vector<std::optional<WitnessAnswers>>(variants.size())};
+    if (tests.empty())
+        return report;
+    Batch batch(bench.module());
+    batch.load(tests);
+    parallel_for(owners.size(), jobs, [&](std::size_t test, unsigned) {
+        Runner runner(batch, bench.subject(owners[test]));
+        report.witnesses[owners[test]] = {batch.oracle_answer(test),
+                                          runner.observe({.test = static_cast<std::uint32_t>(test)})};
+    });
+    return report;
+}
+
+std::vector<StrategySpec> survey_strategies(const Workbench& bench, const TestOptions& options) {
+    constexpr std::size_t sets = 10;
+    constexpr std::size_t size = 100;
+    std::vector<StrategySpec> chosen = choose_strategies(bench.module(), options);
+    if (!options.strategies.empty() || !options.suites.empty() || options.exhaustive)
+        return chosen;
+    std::vector<StrategySpec> general;
+    for (const char* name : {"random", "boundary", "swarm"}) {
+        StrategySpec spec = parse_strategy(bench.module(), name);
+        if (spec.definition.empty()) { // otherwise the name is the module's own
+            spec.sets = options.sets.value_or(sets);
+            spec.size = options.size.value_or(size);
+        }
+        try {
+            start_strategy(bench, spec, 0, spec.size);
+        } catch (const Unsuitable&) {
+            continue;
+        }
+        std::erase_if(chosen, [&](const StrategySpec& other) { return other.name == name; });
+        general.push_back(std::move(spec));
+    }
+    general.insert(general.end(), chosen.begin(), chosen.end());
+    return general;
+}
+
+SourceReport survey_source(const Workbench& bench, StrategySpec strategy, std::size_t sample,
+                           const KillTableOptions& options) {
+    const Module& module = bench.module();
+    if (options.progress)
+        options.progress(module.name + ": testability", 0, 0);
+    strategy.sets = 1;
+    strategy.size = sample;
+    SourceReport source{
+        module.name, {strategy}, build_metamutant(module, module.oracle, {.jobs = options.jobs})};
+    Batch batch(module);
+    // Compiling a mutant to prove it equivalent would take longer than all the rest.
+    PieAnalysis pie(batch, source.metamutant,
+                    {.jobs = options.jobs,
+                     .seed = options.seed,
+                     .per_execution = false,
+                     .homogeneous = false,
+                     .prove = false});
+    MutationAnalysis mutation(batch, source.metamutant, {.jobs = options.jobs, .proofs = Proofs::none});
+    for_each_batch(bench, source.strategies, options.seed, [&](const Tests& tests) {
+        batch.load(tests, options.jobs);
+        pie.add(tests);
+        mutation.add();
+    });
+    source.pie = pie.result();
+    source.mutation = mutation.result();
+    for (const SourceFile& file : source.metamutant.sources)
+        source.file_names.push_back(file.path.lexically_relative(module.folder));
+    return source;
+}
+
+} // namespace pest
