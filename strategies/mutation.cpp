@@ -4,6 +4,7 @@
 // infects a mutant lead to propagation.
 #include "greybox/fuzzer.hpp"
 
+#include <bit>
 #include <map>
 
 namespace {
@@ -29,10 +30,9 @@ class MutationGuided : public pest::greybox::Fuzzer {
     void observe(const pest::Feedback& feedback) override {
         Fuzzer::observe(feedback);
         mutant_runs_ += static_cast<double>(feedback.mutant_runs);
-        gaps_.resize(feedback.branches.size());
+        nearest_.resize(feedback.branches.size());
         for (std::size_t test = 0; test < feedback.tests.size(); ++test)
-            if (finds_new_gap(feedback.tests[test]))
-                keep(test);
+            keep_if_nearer(test, feedback.tests[test]);
         for (const pest::MutantEvent& event : feedback.mutant_events) {
             if (event.killed) {
                 infecting_.erase(event.mutant);
@@ -41,6 +41,10 @@ class MutationGuided : public pest::greybox::Fuzzer {
                 infecting_[event.mutant] = keep(event.test);
             }
         }
+        closing_.clear();
+        for (const Nearest& nearest : nearest_)
+            if (nearest.digits != 0 && nearest.digits != 64)
+                closing_.push_back(nearest.seed);
         aims_.clear();
         for (const auto& [mutant, seed] : infecting_)
             aims_.push_back(seed);
@@ -53,23 +57,31 @@ class MutationGuided : public pest::greybox::Fuzzer {
             return random_.pick(aims_);
         if (kind == 1 && !killing_.empty())
             return random_.pick(killing_);
+        if (kind == 2 && !closing_.empty())
+            return random_.pick(closing_);
         return Fuzzer::choose_seed();
     }
 
-    bool finds_new_gap(const pest::Trace& trace) {
-        std::uint64_t fresh = 0;
+    // Equal operands are what tells < from <=.
+    void keep_if_nearer(std::size_t test, const pest::Trace& trace) {
         for (std::size_t i = 0; i < trace.approaches.size(); ++i) {
-            std::uint64_t& seen = gaps_[trace.hits[i].branch];
-            fresh |= trace.approaches[i].gaps & ~seen;
-            seen |= trace.approaches[i].gaps;
+            const std::uint64_t gaps = trace.approaches[i].gaps;
+            const int digits = std::min(std::countr_zero(gaps >> 32U), std::countl_zero(gaps << 31U));
+            if (Nearest& nearest = nearest_[trace.hits[i].branch]; digits < nearest.digits)
+                nearest = {digits, keep(test)};
         }
-        return fresh != 0;
     }
+
+    struct Nearest {
+        int digits = 64; // of the narrowest gap so far
+        std::size_t seed = 0;
+    };
 
     double share_;
     double tests_ = 0;
     double mutant_runs_ = 0;
-    std::vector<std::uint64_t> gaps_;
+    std::vector<Nearest> nearest_;                   // by branch
+    std::vector<std::size_t> closing_;               // the seeds of gaps that are not yet closed
     std::map<std::uint32_t, std::size_t> infecting_; // a seed for each infected mutant that still lives
     std::vector<std::size_t> aims_;                  // those seeds
     std::vector<std::size_t> killing_;

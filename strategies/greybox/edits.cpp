@@ -132,9 +132,14 @@ void equate_operands(Draws& script, Operands operands, Random& random) {
                 static_cast<std::uint64_t>(draw.value) + static_cast<std::uint64_t>(difference))
             chosen = &draw;
     }
-    if (chosen != nullptr)
-        chosen->value = moved(chosen->choice, moved(chosen->choice, chosen->value, difference),
-                              random.one_in(2) ? 0 : random.integer(-1, 1));
+    if (chosen == nullptr)
+        return;
+    // A second quantity that moves with it, or against it, keeps an earlier sum or difference as it was.
+    if (Draw& other = random.pick(script);
+        &other != chosen && other.choice.ordered && difference != INT64_MIN && random.one_in(2))
+        other.value = moved(other.choice, other.value, random.one_in(2) ? difference : -difference);
+    chosen->value = moved(chosen->choice, moved(chosen->choice, chosen->value, difference),
+                          random.one_in(2) ? 0 : random.integer(-1, 1));
 }
 
 } // namespace pest::greybox

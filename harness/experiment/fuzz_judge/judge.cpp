@@ -76,12 +76,13 @@ Reply reply_of(const Side::Answer& answer) {
 class Judge {
   public:
     void judge(std::string_view test) {
+        if (rules_.form == __pest_c_string) // a NUL ends the test, since fuzzers use one to end a string
+            test = test.substr(0, test.find('\0'));
         running = test;
         if (!on_input())
             return;
         const bool fields = rules_.form == __pest_fields;
-        if ((fields && !parse_fields(test, rules_, packed_)) ||
-            (rules_.form == __pest_c_string && test.find('\0') != test.npos))
+        if (fields && !parse_fields(test, rules_, packed_))
             return on_invalid();
         const std::string_view argument = fields ? packed_ : test;
         if (rules_.verify_replies != 1) {
