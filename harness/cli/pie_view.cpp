@@ -267,7 +267,7 @@ std::string PieView::location_in_full(const LocationFigures& figures) const {
                          const std::string& from) {
         if (estimate)
             table.add({name, estimate_entry(estimate),
-                       fmt::format("{:.3g} to {:.3g}", estimate->interval.low, estimate->interval.high),
+                       fmt::format("{:.4g} to {:.4g}", estimate->interval.low, estimate->interval.high),
                        from});
     };
     const auto add_plain = [&](const char* name, const Entry& entry, const std::string& from) {
