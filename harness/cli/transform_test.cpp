@@ -97,6 +97,9 @@ TEST_CASE("a slice on the output breeds fewer mutants that no test can kill") {
 }
 
 TEST_CASE("a transformation that is unknown, or cannot be applied, is refused with the reason") {
+    CHECK(
+        contains(pest_refusal({"transform", transform_example("flags") + "/oracle.c", "--function", "orcle"}),
+                 "defines no function orcle"));
     CHECK(contains(pest_refusal({"transform", "triangle", "--apply", "flag"}), "did you mean \"flags\"?"));
     CHECK(contains(pest_refusal({"transform", "triangle", "--apply", "steps+slice-output"}), "choose one"));
     CHECK(contains(pest_refusal({"run", "triangle", "--strategy", "search:transform=state"}),

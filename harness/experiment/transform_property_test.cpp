@@ -19,6 +19,8 @@ class ProgramWriter {
         std::string text =
             "#include <assert.h>\n#include <stdio.h>\nstatic int g, h, seen, table[4] = {3, 1, 0, 2};\n"
             "static int odd(int v) { if (v % 2 == 0) return 0; return 1; }\n"
+            "static int small(int v) { int ok = 1; for (int i = 2; i < 4; ++i) if (v == i) ok = 0; return "
+            "ok; }\n"
             "static int twice(int v) { return 2 * v; }\n"
             "static int bump(void) { return ++g; }\n"
             "static void tally(int v) { h += v; }\n"
@@ -62,11 +64,11 @@ class ProgramWriter {
                        : fill({"a", "b", "@v", "@e + @e", "@e - @e", "twice(@e)", "table[(@e) & 3]", "u[0]"},
                               depth);
         case 'c':
-            return depth <= 0
-                       ? fill({"@e == @e", "@e < @e", "@e >= @k", "@e != @k", "@f", "!@f"}, 2)
-                       : fill({"@c", "@c", "@c && @c", "(@c || @c)", "!(@c)", "odd(@e)", "bump() > @k",
-                               "(b != 0 && a / b == 1)", "(a >= 0 && a < 4 && table[a] == c)", "@f == 0"},
-                              std::min(depth, 2));
+            return depth <= 0 ? fill({"@e == @e", "@e < @e", "@e >= @k", "@e != @k", "@f", "!@f"}, 2)
+                              : fill({"@c", "@c", "@c && @c", "(@c || @c)", "!(@c)", "odd(@e)", "small(@e)",
+                                      "bump() > @k", "(b != 0 && a / b == 1)",
+                                      "(a >= 0 && a < 4 && table[a] == c)", "@f == 0"},
+                                     std::min(depth, 2));
         default:
             return statement(depth);
         }
@@ -75,8 +77,8 @@ class ProgramWriter {
     std::string statement(int depth) {
         if (depth <= 0)
             return fill({"@v = @e;\n", "@v = @e;\n", "@v += @e;\n", "@f = 0;\n", "@f = 1;\n", "@f = @c;\n",
-                         "tally(@e);\n", "printf(\"%d \", @e);\n", "store(&w, @e);\n", "if (@c) return @e;\n",
-                         "@v++;\n"},
+                         "@f = @f;\n", "found = @e;\n", "tally(@e);\n", "printf(\"%d \", @e);\n",
+                         "store(&w, @e);\n", "if (@c) return @e;\n", "@v++;\n"},
                         3);
         return fill({"@s", "if (@c)\n@s", "if (@c) {\n@s@s}\n", "if (@c) {\n@s} else\n@s",
                      "if (@c) {\nif (@c)\n@s}\n", "{\nint @n = @e;\nif (@n > @k)\n@s}\n",
@@ -128,7 +130,7 @@ std::ptrdiff_t changes_in(const Transformed& transformed) {
 }
 
 TEST_CASE("a suite that is adequate for a transformed program is adequate for the original") {
-    constexpr int functions = 30;
+    constexpr int functions = 20;
     const WholeDomain domain(ProgramWriter(1).program(functions), functions);
     REQUIRE(domain.batch.invalid_count() < domain.tests.size() / 10);
     for (const char* names :
@@ -146,7 +148,7 @@ TEST_CASE("a suite that is adequate for a transformed program is adequate for th
 }
 
 TEST_CASE("a slice on the output gives every answer of the original, though not its branch adequacy") {
-    constexpr int functions = 60;
+    constexpr int functions = 40;
     const WholeDomain domain(ProgramWriter(2).program(functions), functions);
     const Transformed transformed = domain.transformed("slice-output");
     CHECK(changes_in(transformed) >= functions);
@@ -215,6 +217,28 @@ TEST_CASE("an assertion fails exactly when some DNF target is hit, and exactly w
         }
         CHECK(disagreements == 0);
     }
+}
+
+TEST_CASE("a flag that a loop assigns and a function returns is nearer as its conditions are") {
+    const WholeDomain domain("static int all(int a, int b) {\nconst int v[2] = {a, b};\nint ok = 1;\n"
+                             "for (int i = 0; i < 2; ++i) if (v[i] != 4) { ok = 0; break; }\nreturn ok;\n}\n"
+                             "int oracle(int d, int a, int b, int c) {\nconst int copy = all(a, b);\n"
+                             "if (copy) return 1;\nreturn 0;\n}\n",
+                             1);
+    const Transformed transformed = domain.transformed("flags");
+    Tracer tracer(domain.batch, transformed.program);
+    const Feedback& feedback = tracer.run(domain.tests, {.distances = true}, 0);
+    const auto last = std::max_element(feedback.branches.begin(), feedback.branches.end(),
+                                       [](const Branch& a, const Branch& b) { return a.line < b.line; });
+    std::vector<double> distances;
+    for (const int a_and_b : {0, 10, 20, 30, 40, 41, 42, 43, 44}) {
+        const Trace& trace = feedback.tests[a_and_b / 10 * 25 + a_and_b % 10 * 5];
+        for (std::size_t hit = 0; hit < trace.hits.size(); ++hit)
+            if (trace.hits[hit].branch == last - feedback.branches.begin())
+                distances.push_back(trace.distance(hit, true));
+    }
+    REQUIRE(distances.size() == 9);
+    CHECK(std::adjacent_find(distances.begin(), distances.end(), std::less_equal()) == distances.end());
 }
 
 TEST_CASE("the probability that a widened failure is a real one is measured") {

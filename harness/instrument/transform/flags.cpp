@@ -5,7 +5,9 @@
 #include "instrument/transform/fitness.hpp"
 #include "instrument/transform/transformations.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
+#include <utility>
 
 namespace pest::transform {
 namespace {
@@ -19,13 +21,23 @@ struct FlagStore {
 struct FlagUses {
     std::vector<FlagStore> stores;
     std::vector<const Node*> tests;
+    std::vector<FlagUses*> sources; // other flags that are copied into it
+    bool copied = false;            // into another flag
     bool two_valued = true;
+
+    bool wanted() const { return two_valued && !stores.empty() && (copied || !tests.empty()); }
 };
 
 bool is_truth_value(const Node& expression) {
     const Node& node = bare(expression);
     return node.type == Type::boolean || node.value == 0 || node.value == 1 || is_comparison(node) ||
            is_logical(node) || (node.kind == Kind::unary && node.op == "!");
+}
+
+bool hides_return(const Node& node) {
+    return node.kind == Kind::return_from ||
+           std::any_of(node.children.begin(), node.children.end(),
+                       [](const Node* child) { return hides_return(*child); });
 }
 
 bool is_tested(const Node& node) {
@@ -57,6 +69,7 @@ class FlagRemover {
         for (const Function& function : rewrite.tree.functions)
             if (function.body != nullptr)
                 for_each_node(*function.body, [&](const Node& node) { collect(function, node); });
+        follow_copies();
     }
 
     void run() {
@@ -80,39 +93,76 @@ class FlagRemover {
     std::map<const Variable*, FlagUses> variables_;
     std::map<const Function*, FlagUses> results_;
 
+    // Whether a flag may be given this value, provided that any flag which it copies proves to be one.
+    bool accepts(FlagUses& uses, const Node* value) {
+        if (value == nullptr)
+            return true;
+        const Variable* variable = loaded_variable(*value);
+        const Function* callee = bare(*value).callee;
+        const bool local = variable != nullptr && !variable->escapes && !variable->parameter &&
+                           !variable->starts_above_one && is_integer(variable->type);
+        if (local || (callee != nullptr && callee->body != nullptr && is_integer(callee->result))) {
+            uses.sources.push_back(local ? &variables_[variable] : &results_[callee]);
+            return true;
+        }
+        return is_truth_value(*value);
+    }
+
     void collect(const Function& function, const Node& node) {
         const Node* last = node.children.empty() ? nullptr : node.children.back();
-        const auto store = [&](FlagUses& uses, const Node& where, bool two_valued) {
-            uses.two_valued = uses.two_valued && two_valued;
-            if (function.editable)
-                uses.stores.push_back({&where, last});
+        const auto store = [&](FlagUses& uses, const Node* where, Type type, bool plain = true) {
+            const bool accepted = accepts(uses, last);
+            uses.two_valued &= type == Type::boolean || (plain && accepted);
+            if (function.editable && where != nullptr && plain)
+                uses.stores.push_back({where, last});
         };
-        if (node.kind == Kind::variable && node.variable->lasting)
-            variables_[node.variable].two_valued &= last == nullptr || is_truth_value(*last);
-        else if (node.kind == Kind::variable)
-            store(variables_[node.variable], *node.parent, last == nullptr || is_truth_value(*last));
+        if (node.kind == Kind::variable)
+            store(variables_[node.variable], node.variable->lasting ? nullptr : node.parent,
+                  node.variable->type);
         else if (node.kind == Kind::assignment)
-            store(variables_[holder_of(node)], node,
-                  (node.op == "=" || node.op == "&=" || node.op == "|=") && is_truth_value(*last));
+            store(variables_[holder_of(node)], &node, node.type,
+                  node.op == "=" || node.op == "&=" || node.op == "|=");
         else if (node.kind == Kind::return_from)
-            store(results_[&function], node, last != nullptr && is_truth_value(*last));
+            store(results_[&function], &node, function.result);
+        else if (node.kind == Kind::other && hides_return(node))
+            results_[&function].two_valued &= function.result == Type::boolean;
         else if (function.editable && node.kind == Kind::load && !node.value && is_tested(node))
             variables_[loaded_variable(node)].tests.push_back(&node);
         else if (function.editable && node.kind == Kind::call && !node.value && is_tested(node))
             results_[node.callee].tests.push_back(&node);
     }
 
+    // A copy of what is no flag is none, and a flag whose copy is tested needs a trail too.
+    void follow_copies() {
+        for (bool changed = true; std::exchange(changed, false);) {
+            const auto follow = [&](FlagUses& uses, Type type) {
+                for (FlagUses* source : uses.sources) {
+                    if (uses.two_valued && !source->two_valued && type != Type::boolean) {
+                        uses.two_valued = false;
+                        changed = true;
+                    }
+                    if (uses.wanted() && !source->copied)
+                        source->copied = changed = true;
+                }
+            };
+            for (auto& [variable, uses] : variables_)
+                follow(uses, variable != nullptr ? variable->type : Type::other);
+            for (auto& [function, uses] : results_)
+                follow(uses, function != nullptr ? function->result : Type::other);
+        }
+    }
+
     // An operator may be called where no call is written.
     static bool is_flag(const Function& function, const FlagUses& uses) {
         return function.editable && is_integer(function.result) && !function.name.starts_with("operator") &&
-               uses.two_valued && !uses.stores.empty() && !uses.tests.empty();
+               uses.wanted();
     }
 
     bool is_flag(const Variable& variable, const FlagUses& uses) {
-        if (!is_integer(variable.type) || variable.parameter || !uses.two_valued || uses.tests.empty() ||
-            uses.stores.empty() || (variable.type != Type::boolean && variable.starts_above_one))
+        if (!is_integer(variable.type) || variable.parameter || !uses.wanted() ||
+            (variable.type != Type::boolean && variable.starts_above_one))
             return false;
-        if (variable.escapes)
+        if (variable.escapes && !uses.tests.empty())
             rewrite_.left(*uses.tests.front(),
                           fmt::format("`{}` may be changed through a pointer, a reference or other code",
                                       variable.name));
@@ -125,7 +175,7 @@ class FlagRemover {
             rewrite_.declare_globally(fmt::format("static struct __pest_trail {};", trail));
         else
             rewrite_.insert_at_start(*variable.owner,
-                                     fmt::format("struct __pest_trail {} = {{{{0}}}};", trail));
+                                     fmt::format("struct __pest_trail {} = {{{{0}}, {{0}}, {{0}}}};", trail));
         return rewrite_.variable_trails[&variable] = trail;
     }
 

@@ -33,6 +33,8 @@ void run_passes(const std::vector<std::string>& arguments, clang::ASTContext& co
         return std::count(arguments.begin() + 2, arguments.end(), word) != 0;
     };
     Tree tree = read_tree(context, arguments.at(0), given("shared"));
+    if (!tree.defines_entry && arguments[0] != "-")
+        throw std::runtime_error("defines no function " + arguments[0] + "; name one with --function");
     for (Function& function : tree.functions)
         function.referenced = function.referenced || (function.entry && given("called"));
     const ExceptionOptions exceptions{given("exceptions-cnf"),

@@ -231,7 +231,7 @@ class TreeReader {
                    .column = position(declaration.getLocation()).second,
                    .lasting = declaration.hasGlobalStorage(),
                    .in_main_file = is_ours(declaration.getLocation()),
-                   .parameter = isa<ParmVarDecl>(declaration),
+                   .parameter = isa<ParmVarDecl>(declaration) || declaration.isExceptionVariable(),
                    .constant = type.isConstant(context_),
                    .starts_above_one = global && !starts_as_truth_value(declaration),
                    .plain = plain,
@@ -252,6 +252,10 @@ class TreeReader {
         const Stmt* body = declaration.doesThisDeclarationHaveABody() ? declaration.getBody() : nullptr;
         if (body == nullptr || declaration.isDefaulted())
             return;
+        const std::string name = "::" + declaration.getQualifiedNameAsString();
+        const bool entry =
+            !declaration.isCXXInstanceMember() && (name == entry_ || name.ends_with("::" + entry_));
+        tree.defines_entry = tree.defines_entry || entry;
         if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&declaration))
             for (const CXXCtorInitializer* initialiser : constructor->inits())
                 read_hidden(initialiser->getInit());
@@ -263,8 +267,7 @@ class TreeReader {
         }
         Function& function = *function_for(declaration);
         function.body = read(*body, nullptr);
-        const std::string name = "::" + declaration.getQualifiedNameAsString();
-        function.entry = name == entry_ || name.ends_with("::" + entry_);
+        function.entry = entry;
         const QualType result = declaration.getReturnType();
         function.returns_number = result->isBuiltinType() && result->isArithmeticType() &&
                                   declaration.getDeclaredReturnType()->getContainedAutoType() == nullptr;
@@ -325,6 +328,7 @@ class TreeReader {
             return;
         node.op = callee->getNameAsString();
         node.callee = function_for(*callee);
+        node.callee->referenced = true;
         if (callee->isNoReturn())
             node.library = Library::ends;
         else if (sources_.isInSystemHeader(callee->getLocation()) ||

@@ -122,6 +122,7 @@ struct Remark {
 
 struct Tree {
     std::string_view source;
+    bool defines_entry = false;
     std::deque<Node> nodes;
     std::deque<Variable> variables;
     std::deque<Function> functions;
