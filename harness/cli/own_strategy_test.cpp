@@ -45,6 +45,13 @@ TEST_CASE("a generator is cut at the budget, and may stop before it") {
     CHECK(row.at("invalid") == "0");
 }
 
+TEST_CASE("every line of a generator that outruns the tests arrives, in order") {
+    const Record row = pest_records(run_own("command:seq -f '%.0f 2' 300000 -1 1", "1000000")).at(0);
+    CHECK(row.at("tests") == "300000");
+    CHECK(row.at("invalid") == "0");
+    CHECK(row.at("first_kill") == "299994");
+}
+
 TEST_CASE("a generator that fails, stalls or prints nothing is an error that shows its standard error") {
     setenv("PEST_GENERATOR_TIMEOUT", "0.5", 1);
     const std::map<std::string, const char*> messages{

@@ -4,6 +4,7 @@
 #include "corpus/program_files.hpp"
 #include "corpus/suite.hpp"
 #include "experiment/generator.hpp"
+#include "experiment/spool.hpp"
 
 #include <algorithm>
 #include <array>
@@ -55,7 +56,14 @@ GeneratorProcess::GeneratorProcess(const StrategySetup& setup, bool two_way)
     const Descriptor input = two_way ? generator_channel(input_, true) : Descriptor();
     const Descriptor output = generator_channel(output_);
     const Descriptor errors = generator_channel(errors_);
-    fcntl(output_.get(), F_SETPIPE_SZ, 1 << 20); // so that it can print on while its last tests run
+    if (!two_way) {
+        // Under a budget in seconds, tests that are printed and never run would be charged for.
+        Descriptor printed = std::move(output_);
+        fcntl(printed.get(), F_SETPIPE_SZ, 1 << 20); // for the times when the spool waits for a core
+        Descriptor passed_on = generator_channel(output_, true);
+        spool_ =
+            spool(std::move(printed), std::move(passed_on), setup.budget <= INT32_MAX ? setup.budget : 0);
+    }
 
     // Both fit the 31 bits that every language's seed and count can take.
     child_.emplace(Launch{

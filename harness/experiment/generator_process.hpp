@@ -5,6 +5,7 @@
 #include "experiment/strategy_setup.hpp"
 
 #include <chrono>
+#include <thread>
 
 namespace pest {
 
@@ -39,6 +40,7 @@ class GeneratorProcess {
 
     const StrategySetup& setup_;
     double patience_seconds_;
+    std::jthread spool_; // before output_, whose closing ends it
     Descriptor input_;
     Descriptor output_;
     Descriptor errors_;
