@@ -40,20 +40,22 @@ KillScope scope_of_all(const std::vector<ModuleReport>& modules) {
 
 Table kill_table_with(std::initializer_list<const char*> keys) {
     Table table = table_with(keys);
-    for (const char* name : {"strategy", "variants", "variants_killed", "sets", "sets_killed", "kill_share",
-                             "tests", "tests_failed", "invalid", "first_kill", "failure_rate", "location",
-                             "execution", "infection", "propagation", "sensitivity"})
+    for (const char* name :
+         {"strategy", "variants", "variants_killed", "sets", "sets_killed", "kill_share", "tests",
+          "tests_failed", "invalid", "first_kill", "failure_rate", "failure_rate_high", "location",
+          "execution", "infection", "propagation", "sensitivity"})
         table.columns.push_back({name});
     return table;
 }
 
 void add_kill_row(Table& table, std::vector<Table::Cell> row, const StrategySpec& strategy,
                   const Kills& kills) {
-    row.insert(row.end(),
-               {strategy.name, kills.variants, kills.variants_killed, kills.sets, kills.sets_killed,
-                Share{kills.sets_killed, kills.sets}.rate(), kills.tests, kills.tests_failed, kills.invalid,
-                kills.first_kill(), kills.failure_rate(), kills.pie.location, kills.pie.execution,
-                kills.pie.infection, kills.pie.propagation, kills.pie.sensitivity});
+    row.insert(row.end(), {strategy.name, kills.variants, kills.variants_killed, kills.sets,
+                           kills.sets_killed, Share{kills.sets_killed, kills.sets}.rate(), kills.tests,
+                           kills.tests_failed, kills.invalid, kills.first_kill(), kills.failure_rate(),
+                           exact_interval(Share{kills.tests_failed, kills.tests - kills.invalid}).high,
+                           kills.pie.location, kills.pie.execution, kills.pie.infection,
+                           kills.pie.propagation, kills.pie.sensitivity});
     table.add(std::move(row));
 }
 

@@ -7,10 +7,6 @@ namespace {
 
 constexpr std::size_t code_bytes_shown = 200;
 
-Table::Cell estimate_cell(const std::optional<Estimate>& estimate) {
-    return estimate ? estimate->value : Table::Cell();
-}
-
 // A mutant is on the line where its location starts, as the location's figures are.
 const SourceSpan& mutant_home(const Metamutant& metamutant, const Mutant& mutant) {
     return metamutant.locations[mutant.location].span;
@@ -39,23 +35,30 @@ Table source_lines(const SourceReport& source) {
 }
 
 Table source_locations(const SourceReport& source) {
-    Table table =
-        table_with({"file", "line", "column", "kind", "code", "execution", "infection", "propagation",
-                    "sensitivity", "sensitivity_low", "sensitivity_high", "drdr", "skipped"});
+    Table table = table_with({"file", "line", "column", "kind", "code", "skipped", "drdr"});
+    for (const std::string name : {"execution", "infection", "propagation", "sensitivity"})
+        table.columns.insert(table.columns.end(), {{name}, {name + "_low"}, {name + "_high"}});
     std::vector<LocationFigures> figures(source.metamutant.locations.size());
     if (source.pie)
         for (const LocationFigures& measured : source.pie->locations)
             figures[measured.location] = measured;
     for (std::size_t index = 0; index < figures.size(); ++index) {
         const Location& location = source.metamutant.locations[index];
-        const std::optional<Estimate>& sensitivity = figures[index].sensitivity;
-        table.add({source.file_names[location.span.file], location.span.line, location.span.column,
-                   name_of(location.kind), abridged(location.text, code_bytes_shown),
-                   estimate_cell(figures[index].execution), estimate_cell(figures[index].infection),
-                   estimate_cell(figures[index].propagation), estimate_cell(sensitivity),
-                   sensitivity ? sensitivity->interval.low : Table::Cell(),
-                   sensitivity ? sensitivity->interval.high : Table::Cell(), figures[index].drdr,
-                   location.skipped});
+        const LocationFigures& own = figures[index];
+        std::vector<Table::Cell> row{source.file_names[location.span.file],
+                                     location.span.line,
+                                     location.span.column,
+                                     name_of(location.kind),
+                                     abridged(location.text, code_bytes_shown),
+                                     location.skipped,
+                                     own.drdr};
+        for (const std::optional<Estimate>& estimate :
+             {own.execution, own.infection, own.propagation, own.sensitivity})
+            if (estimate)
+                row.insert(row.end(), {estimate->value, estimate->interval.low, estimate->interval.high});
+            else
+                row.resize(row.size() + 3);
+        table.add(std::move(row));
     }
     return table;
 }

@@ -7,3 +7,5 @@ add_custom_command(OUTPUT ${page} DEPENDS ${sources} bundle.cmake bundle.js pack
 add_custom_target(pest_page ALL DEPENDS ${page})
 install(FILES ${page} DESTINATION share/pest OPTIONAL)
 
+add_test(NAME page COMMAND node --test test/page.test.js WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(page PROPERTIES LABELS harness ENVIRONMENT PEST=$<TARGET_FILE:pest>)

@@ -15,7 +15,10 @@ function notices(inputs) {
     packagesByText.set(text, [...(packagesByText.get(text) ?? []), `${name} ${version}`]);
   }
   const all = [...packagesByText].map(([text, names]) => `${names.join(", ")}\n\n${text}`);
-  return all.join(`\n\n${"-".repeat(72)}\n\n`).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return all
+    .join(`\n\n${"-".repeat(72)}\n\n`)
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;");
 }
 
 const { outputFiles, metafile } = await build({

@@ -14,13 +14,15 @@ export function classTree(report: Report, taxonomy: string, variants: Variant[])
   const key = ({ module, variant }: { module: string; variant: string }) => `${module}/${variant}`;
   const codes = new Map(report.members.filter((row) => row.taxonomy === taxonomy).map((row) => [key(row), row.class]));
   const below = (parent: string | null): Branch[] =>
-    classes.filter((row) => row.parent === parent).flatMap(({ class: code, title }) => {
-      const branches = below(code);
-      const own = variants.filter((variant) => codes.get(key(variant)) === code);
-      const passedOver = own.length === 0 && branches.length <= (parent === null ? 0 : 1);
-      const all = [...own, ...branches.flatMap((branch) => branch.all)];
-      return passedOver ? branches : [{ code, title, branches, variants: own, all }];
-    });
+    classes
+      .filter((row) => row.parent === parent)
+      .flatMap(({ class: code, title }) => {
+        const branches = below(code);
+        const own = variants.filter((variant) => codes.get(key(variant)) === code);
+        const passedOver = own.length === 0 && branches.length <= (parent === null ? 0 : 1);
+        const all = [...own, ...branches.flatMap((branch) => branch.all)];
+        return passedOver ? branches : [{ code, title, branches, variants: own, all }];
+      });
   return below(null);
 }
 

@@ -32,7 +32,11 @@ export function Select(props: ChoiceProps) {
         value={value}
         onChange={(event) => location.assign(linkWith(route, { ...resets, [setting]: event.currentTarget.value }))}
       >
-        {pairsOf(props).map(([choice, text]) => <option key={choice} value={choice}>{text}</option>)}
+        {pairsOf(props).map(([choice, text]) => (
+          <option key={choice} value={choice}>
+            {text}
+          </option>
+        ))}
       </select>
     </label>
   );
@@ -45,7 +49,9 @@ export function Switch(props: ChoiceProps) {
   return (
     <div class="switch" role="group" aria-label={label}>
       {pairsOf(props).map(([choice, text]) => (
-        <a key={choice} href={linkWith(route, { ...resets, [setting]: choice })} aria-current={choice === value}>{text}</a>
+        <a key={choice} href={linkWith(route, { ...resets, [setting]: choice })} aria-current={choice === value}>
+          {text}
+        </a>
       ))}
     </div>
   );
@@ -58,10 +64,22 @@ export function DataTable<Row>({ rows, columns }: { rows: Row[]; columns: Column
     <div class="scrolls">
       <table class="data">
         <thead>
-          <tr>{columns.map(([heading, , kind]) => <th scope="col" class={kind}>{heading}</th>)}</tr>
+          <tr>
+            {columns.map(([heading, , kind]) => (
+              <th scope="col" class={kind}>
+                {heading}
+              </th>
+            ))}
+          </tr>
         </thead>
         <tbody>
-          {rows.map((row) => <tr>{columns.map(([, cell, kind]) => <td class={kind}>{cell(row)}</td>)}</tr>)}
+          {rows.map((row) => (
+            <tr>
+              {columns.map(([, cell, kind]) => (
+                <td class={kind}>{cell(row)}</td>
+              ))}
+            </tr>
+          ))}
         </tbody>
       </table>
     </div>
@@ -69,5 +87,9 @@ export function DataTable<Row>({ rows, columns }: { rows: Row[]; columns: Column
 }
 
 export function Waiting() {
-  return <p class="quiet" aria-busy="true">Unpacking…</p>;
+  return (
+    <p class="quiet" aria-busy="true">
+      Unpacking…
+    </p>
+  );
 }

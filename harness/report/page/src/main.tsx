@@ -39,7 +39,9 @@ function Page({ report }: { report: Report }) {
         <strong title={`PEST ${report.about[0]?.version}`}>PEST</strong>
         <nav aria-label="Views">
           {views.map(({ name, title }) => (
-            <a key={name} href={link(name, { module })} aria-current={name === shown.name && "page"}>{title}</a>
+            <a key={name} href={link(name, { module })} aria-current={name === shown.name && "page"}>
+              {title}
+            </a>
           ))}
         </nav>
         <ThemeButton />

@@ -21,6 +21,7 @@ export interface Kills extends Pie {
   invalid: number;
   first_kill: Rate;
   failure_rate: Rate;
+  failure_rate_high: number;
   location: string;
 }
 
@@ -93,12 +94,11 @@ interface Place {
 
 export type Line = Place & Pie & { score: Rate; survivors: number | null };
 
-export interface Location extends Place, Pie {
+export interface Location extends Place, Pie, Record<`${keyof Pie}_${"low" | "high"}`, Rate> {
   column: number;
   kind: string;
   code: string;
-  sensitivity_low: Rate;
-  sensitivity_high: Rate;
+
   drdr: Rate;
   skipped: string;
 }
@@ -153,7 +153,13 @@ export interface StudyTables {
   rank_groups: { low: number; high: number }[];
   effects: { module: string; a: string; b: string; a12: number; p: number; p_holm: number; significant: number }[];
   kill_curves: (Band & { module: string; share: number })[];
-  survival: (Fault & { strategy: string; trials: number; trials_killed: number; median: Rate; restricted_mean: number })[];
+  survival: (Fault & {
+    strategy: string;
+    trials: number;
+    trials_killed: number;
+    median: Rate;
+    restricted_mean: number;
+  })[];
   survival_curves: (Fault & Band & { survival: number })[];
   predictions: Prediction[];
   prediction: Fit[];

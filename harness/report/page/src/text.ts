@@ -7,6 +7,11 @@ export function rate(value: Rate): string {
   return value >= 0.9995 && value < 1 ? ">0.999" : String(Number(value.toPrecision(3)));
 }
 
+/** What was never seen is given as the upper end of its 95% interval. */
+export function boundedRate(value: Rate, high: Rate): string {
+  return value === 0 && high ? `below ${Number(high.toPrecision(2))}` : rate(value);
+}
+
 export function shortRate(value: Rate): string {
   if (value === null) return "–";
   if (value === 0 || value === 1) return String(value);

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { DataTable, Switch, type ViewProps } from "../controls";
 import { highlightedLines } from "../highlight";
 import { chosen, link, linkWith } from "../route";
@@ -8,7 +8,8 @@ import { Tree } from "./tree";
 import { VariantPage } from "./variant";
 
 function Overview({ report, route }: ViewProps) {
-  const own = <Row extends { module: string }>(rows: Row[], module: string) => rows.filter((row) => row.module === module);
+  const own = <Row extends { module: string }>(rows: Row[], module: string) =>
+    rows.filter((row) => row.module === module);
   const members = report.members.filter((row) => row.taxonomy === report.taxonomies[0]?.taxonomy && row.class);
   const classes = (rows: Report["members"]) => unique(rows.map((row) => row.class)).length;
   return (
@@ -36,9 +37,16 @@ function Overview({ report, route }: ViewProps) {
 }
 
 function ModulePage({ report, route, module }: ViewProps & { module: Report["modules"][number] }) {
-  const parts: [string, string][] = [["specification", "Specification"], ["oracle", "Oracle"], ["variants", "Variants"]];
+  const parts: [string, string][] = [
+    ["specification", "Specification"],
+    ["oracle", "Oracle"],
+    ["variants", "Variants"],
+  ];
   const choices = parts.slice(module.specification ? 0 : 1);
-  const part = chosen(choices.map(([name]) => name), route.settings.part);
+  const part = chosen(
+    choices.map(([name]) => name),
+    route.settings.part,
+  );
   const isOwn = (row: { module: string }) => row.module === module.module;
   return (
     <>
@@ -49,13 +57,20 @@ function ModulePage({ report, route, module }: ViewProps & { module: Report["mod
         {report.kills.some(isOwn) && <a href={link("kills", { module: module.module })}>Its kills</a>}
       </div>
       {/* markdown_html has made this HTML harmless, and highlight.js escapes the source. */}
-      {part === "specification" && <div class="specification" dangerouslySetInnerHTML={{ __html: module.specification }} />}
-      {part === "oracle" && report.oracles.filter(isOwn).map(({ file, text }) => (
-        <section key={file}>
-          <h2>{file}</h2>
-          <ol class="listing">{highlightedLines(text).map((__html) => <li dangerouslySetInnerHTML={{ __html }} />)}</ol>
-        </section>
-      ))}
+      {part === "specification" && (
+        <div class="specification" dangerouslySetInnerHTML={{ __html: module.specification }} />
+      )}
+      {part === "oracle" &&
+        report.oracles.filter(isOwn).map(({ file, text }) => (
+          <section key={file}>
+            <h2>{file}</h2>
+            <ol class="listing">
+              {highlightedLines(text).map((__html) => (
+                <li dangerouslySetInnerHTML={{ __html }} />
+              ))}
+            </ol>
+          </section>
+        ))}
       {part === "variants" && (
         <DataTable
           rows={report.variants.filter(isOwn)}
@@ -70,20 +85,30 @@ function ModulePage({ report, route, module }: ViewProps & { module: Report["mod
 }
 
 export function Browse(props: ViewProps) {
-  const { report, route: { settings } } = props;
+  const {
+    report,
+    route: { settings },
+  } = props;
   const module = report.modules.find((row) => row.module === settings.module || report.modules.length === 1);
   const variant = report.variants.find((row) => row.module === module?.module && row.variant === settings.variant);
   const article = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
+  useEffect(() => {
     if (settings.module !== undefined) article.current?.scrollIntoView();
   }, [module, variant]);
   return (
     <>
+      <button class="skip" onClick={() => article.current?.focus()}>
+        Skip the tree
+      </button>
       <Tree {...props} selected={variant} />
-      <article ref={article}>
-        {variant ? <VariantPage {...props} variant={variant} />
-          : module ? <ModulePage {...props} module={module} />
-          : <Overview {...props} />}
+      <article ref={article} tabIndex={-1}>
+        {variant ? (
+          <VariantPage {...props} variant={variant} />
+        ) : module ? (
+          <ModulePage {...props} module={module} />
+        ) : (
+          <Overview {...props} />
+        )}
       </article>
     </>
   );

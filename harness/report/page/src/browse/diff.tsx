@@ -33,7 +33,8 @@ function blocksOf(lines: DiffLine[], context: number): DiffBlock[] {
   let last = -Infinity;
   lines.forEach((line, at) => {
     if (!changes.some((change) => Math.abs(change - at) <= context)) return;
-    if (at > last + 1) blocks.push({ header: "⋯", oldStartLine: line.oldNumber ?? 1, newStartLine: line.newNumber ?? 1, lines: [] });
+    if (at > last + 1)
+      blocks.push({ header: "⋯", oldStartLine: line.oldNumber ?? 1, newStartLine: line.newNumber ?? 1, lines: [] });
     blocks.at(-1)?.lines.push(line);
     last = at;
   });
@@ -46,16 +47,21 @@ function FileDiff({ file, name, oracle, context }: { file: DiffFile; name: strin
   useLayoutEffect(() => {
     if (!target.current) return;
     const blocks = blocksOf(everyLine(file, oracle ? linesOf(oracle) : []), context);
-    new Diff2HtmlUI(target.current, [{ ...file, language: "cpp", blocks }], {
-      outputFormat: sideBySide ? "side-by-side" : "line-by-line",
-      matching: "lines",
-      wrapLines: true,
-      highlightMultiline: true,
-      drawFileList: false,
-      fileListToggle: false,
-      fileContentToggle: false,
-      stickyFileHeaders: false,
-    }, hljs).draw();
+    new Diff2HtmlUI(
+      target.current,
+      [{ ...file, language: "cpp", blocks }],
+      {
+        outputFormat: sideBySide ? "side-by-side" : "line-by-line",
+        matching: "lines",
+        wrapLines: true,
+        highlightMultiline: true,
+        drawFileList: false,
+        fileListToggle: false,
+        fileContentToggle: false,
+        stickyFileHeaders: false,
+      },
+      hljs,
+    ).draw();
     const change = target.current.querySelector(".d2h-del, .d2h-ins");
     const { top, height } = target.current.getBoundingClientRect();
     if (change) target.current.scrollTop += change.getBoundingClientRect().top - top - height / 2;
@@ -63,8 +69,12 @@ function FileDiff({ file, name, oracle, context }: { file: DiffFile; name: strin
   return (
     <section class="diff">
       <div class="sides">
-        <h3 class="oracle">− Oracle <span class="quiet">{file.oldName}</span></h3>
-        <h3 class="variant">+ Variant <span class="quiet">{name}</span></h3>
+        <h3 class="oracle">
+          − Oracle <span class="quiet">{file.oldName}</span>
+        </h3>
+        <h3 class="variant">
+          + Variant <span class="quiet">{name}</span>
+        </h3>
       </div>
       <div ref={target} class="lines" tabIndex={0} />
     </section>
@@ -76,6 +86,8 @@ export function Diff({ variant, oracles, context }: { variant: Variant; oracles:
   if (files.length === 0) return <p class="quiet">Its source is the same as the oracle's.</p>;
   return files.map((file) => {
     const oracle = oracles.find((row) => row.module === variant.module && row.file === file.oldName);
-    return <FileDiff key={file.oldName} file={file} name={variant.variant} oracle={oracle?.text ?? ""} context={context} />;
+    return (
+      <FileDiff key={file.oldName} file={file} name={variant.variant} oracle={oracle?.text ?? ""} context={context} />
+    );
   });
 }

@@ -15,7 +15,9 @@ function moduleTree(report: Report, variants: Variant[]): Branch[] {
 }
 
 function searchText(report: Report, variant: Variant): string {
-  const classes = classesOf(report, variant).flat().map((row) => `${row.class} ${row.title}`);
+  const classes = classesOf(report, variant)
+    .flat()
+    .map((row) => `${row.class} ${row.title}`);
   return [variant.module, variant.variant, variant.fault, ...classes].join(" ").toLowerCase();
 }
 
@@ -39,7 +41,10 @@ function moveFocus(event: KeyboardEvent & { currentTarget: HTMLElement }) {
 export function Tree({ report, route, selected }: ViewProps & { selected?: Variant }) {
   const orders = report.taxonomies.map(({ taxonomy, title }): [string, string] => [taxonomy, title || taxonomy]);
   orders.push([byModule, "Module"]);
-  const order = chosen(orders.map(([name]) => name), route.settings.tree);
+  const order = chosen(
+    orders.map(([name]) => name),
+    route.settings.tree,
+  );
 
   const search = route.settings.search ?? "";
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
@@ -51,21 +56,37 @@ export function Tree({ report, route, selected }: ViewProps & { selected?: Varia
   const pane = useRef<HTMLElement>(null);
   useEffect(() => {
     const current = pane.current?.querySelector<HTMLElement>("a[aria-current=true]");
-    for (let branch = current?.closest("details"); branch; branch = branch.parentElement?.closest("details")) branch.open = true;
+    for (let branch = current?.closest("details"); branch; branch = branch.parentElement?.closest("details"))
+      branch.open = true;
     const list = current?.closest(".branches");
-    if (current && list && Math.abs(current.offsetTop - list.scrollTop - list.clientHeight / 2) > list.clientHeight / 2 - 40)
+    if (
+      current &&
+      list &&
+      Math.abs(current.offsetTop - list.scrollTop - list.clientHeight / 2) > list.clientHeight / 2 - 40
+    )
       list.scrollTop = current.offsetTop - list.clientHeight / 2;
   }, [selected, order, searching]);
 
   const show = (branch: Branch, top: boolean) => (
-    <details key={`${order} ${branch.code} ${branch.title} ${searching}`} open={searching || (top && branch.branches.length > 0)}>
+    <details
+      key={`${order} ${branch.code} ${branch.title} ${searching}`}
+      open={searching || (top && branch.branches.length > 0)}
+    >
       <summary>
         <span>{classLabel(branch.code, branch.title)}</span>
         <span class="count">{branch.all.length}</span>
       </summary>
       {branch.variants.map((row) => (
-        <a href={linkWith(route, { module: row.module, variant: row.variant })} aria-current={row === selected} title={row.fault}>
-          <b>{order !== byModule && report.modules.length > 1 && `${row.module} `}{row.variant}</b> {row.fault}
+        <a
+          href={linkWith(route, { module: row.module, variant: row.variant })}
+          aria-current={row === selected}
+          title={row.fault}
+        >
+          <b>
+            {order !== byModule && report.modules.length > 1 && `${row.module} `}
+            {row.variant}
+          </b>{" "}
+          {row.fault}
         </a>
       ))}
       {branch.branches.map((inner) => show(inner, false))}
@@ -74,12 +95,20 @@ export function Tree({ report, route, selected }: ViewProps & { selected?: Varia
   return (
     <aside ref={pane} class="tree" onKeyDown={moveFocus}>
       <Select route={route} label="By" setting="tree" value={order} choices={orders} />
-      <input type="search" aria-label="Search the faults" placeholder="Search the faults" value={search}
-        onInput={(event) => replaceRoute(linkWith(route, { search: event.currentTarget.value || undefined }))} />
+      <input
+        type="search"
+        aria-label="Search the faults"
+        placeholder="Search the faults"
+        value={search}
+        onInput={(event) => replaceRoute(linkWith(route, { search: event.currentTarget.value || undefined }))}
+      />
       <p class="quiet" role="status">
-        {searching && `${found.length} of `}{counted(report.variants.length, "variant")}
+        {searching && `${found.length} of `}
+        {counted(report.variants.length, "variant")}
       </p>
-      <nav class="branches" aria-label="Faults">{tree.map((branch) => show(branch, true))}</nav>
+      <nav class="branches" aria-label="Faults">
+        {tree.map((branch) => show(branch, true))}
+      </nav>
     </aside>
   );
 }

@@ -2,21 +2,45 @@ import { classesOf, classLabel } from "../class-tree";
 import { DataTable, Switch, type ViewProps } from "../controls";
 import { chosen, link, linkWith } from "../route";
 import type { Variant } from "../tables";
-import { amount, budgetText, rate } from "../text";
+import { amount, boundedRate, budgetText, rate } from "../text";
 import { Diff } from "./diff";
 
 type Props = ViewProps & { variant: Variant };
+
+/** An answer, with its lines marked from the first to the last in which it differs from the other. */
+function Answer({ own, other }: { own: string | null; other: string | null }) {
+  const [lines, others] = [own?.split("\n") ?? [], other?.split("\n") ?? []];
+  const first = lines.findIndex((line, at) => line !== others[at]);
+  if (first < 0 || lines.length === 1) return <pre>{own}</pre>;
+  const last = Math.max(
+    first,
+    lines.findLastIndex((line, at) => line !== others[at + others.length - lines.length]),
+  );
+  return <pre>{lines.map((line, at) => (at >= first && at <= last ? <mark>{`${line}\n`}</mark> : `${line}\n`))}</pre>;
+}
 
 function Witness({ variant }: { variant: Variant }) {
   if (variant.witness === null) return <p class="quiet">This variant has no witness.</p>;
   const kills = variant.verdict !== "pass" && variant.verdict !== "invalid";
   return (
     <div class="witness">
-      <div><h3>Witness</h3><pre>{variant.witness}</pre></div>
-      <div class="oracle"><h3>The oracle's answer</h3><pre>{variant.oracle_answer}</pre></div>
+      <div>
+        <h3>Witness</h3>
+        <pre>{variant.witness}</pre>
+      </div>
+      <div class="oracle">
+        <h3>The oracle's answer</h3>
+        <Answer own={variant.oracle_answer} other={variant.variant_answer} />
+      </div>
       <div class="variant">
-        <h3>The variant's answer <span class="badge">{variant.verdict}{kills || ": the witness does not kill it"}</span></h3>
-        <pre>{variant.variant_answer}</pre>
+        <h3>
+          The variant's answer{" "}
+          <span class="badge">
+            {variant.verdict}
+            {kills || ": the witness does not kill it"}
+          </span>
+        </h3>
+        <Answer own={variant.variant_answer} other={variant.oracle_answer} />
       </div>
     </div>
   );
@@ -38,16 +62,26 @@ function Difficulty({ report, variant: { module, variant } }: Props) {
         columns={[
           ["Strategy", (row) => row.strategy],
           ["Tests", (row) => <span class="quiet">{budget(row.strategy)}</span>],
-          ["Sets that kill it", (row) => (
-            <>{row.sets_killed} of {row.sets} <progress max={row.sets} value={row.sets_killed} aria-hidden="true" /></>
-          ), "number"],
+          [
+            "Sets that kill it",
+            (row) => (
+              <>
+                {row.sets_killed} of {row.sets} <progress max={row.sets} value={row.sets_killed} aria-hidden="true" />
+              </>
+            ),
+            "number",
+          ],
           ["Median first kill", (row) => amount(row.first_kill), "number"],
-          ["Failure rate", (row) => rate(row.failure_rate), "number"],
+          ["Failure rate", (row) => boundedRate(row.failure_rate, row.failure_rate_high), "number"],
           ["Predicted sensitivity", (row) => rate(row.sensitivity), "number"],
         ]}
       />
       {line && analysed && (
-        <p><a href={link("testability", { module, file, line })}>The testability of {file}, line {line}</a></p>
+        <p>
+          <a href={link("testability", { module, file, line })}>
+            The testability of {file}, line {line}
+          </a>
+        </p>
       )}
     </>
   );
@@ -63,19 +97,39 @@ export function VariantPage(props: Props) {
   const context = chosen(["near", "all"], route.settings.context);
   return (
     <>
-      <h1><a href={linkWith(route, { variant: undefined })}>{variant.module}</a> / {variant.variant}</h1>
+      <h1>
+        <a href={linkWith(route, { variant: undefined })}>{variant.module}</a> / {variant.variant}
+      </h1>
       <p class="lead">{variant.fault}</p>
       <div class="controls">
         <div class="classes">
-          {classesOf(report, variant).map(([own, ...outer]) => own && (
-            <span class="badge" title={outer.map((row) => classLabel(row.class, row.title)).reverse().join(" › ")}>
-              <span class="quiet">{own.taxonomy}</span> {classLabel(own.class, own.title)}
-            </span>
-          ))}
+          {classesOf(report, variant).map(
+            ([own, ...outer]) =>
+              own && (
+                <span
+                  class="badge"
+                  title={outer
+                    .map((row) => classLabel(row.class, row.title))
+                    .reverse()
+                    .join(" › ")}
+                >
+                  <span class="quiet">{own.taxonomy}</span> {classLabel(own.class, own.title)}
+                </span>
+              ),
+          )}
         </div>
         {neighbour(-1, "Previous")}
         {neighbour(1, "Next")}
-        <Switch route={route} label="Context" setting="context" value={context} choices={[["near", "Changes"], ["all", "Whole file"]]} />
+        <Switch
+          route={route}
+          label="Context"
+          setting="context"
+          value={context}
+          choices={[
+            ["near", "Changes"],
+            ["all", "Whole file"],
+          ]}
+        />
       </div>
       <Diff variant={variant} oracles={report.oracles} context={context === "all" ? Infinity : 5} />
       <Witness variant={variant} />

@@ -16,9 +16,21 @@ function Scores({ tables, module }: Scope) {
       rows={[...rows].sort((a, b) => b.share - a.share)}
       columns={[
         ["Strategy", (row) => row.strategy],
-        ["Faults killed in a trial", (row) => `${amount(row.mean_killed)} of ${row.variants}`, "number"],
-        ["Share (%)", (row) => <>{percent(row.share)} <progress value={row.share} aria-hidden="true" /></>, "number"],
-        ["95% interval", (row) => row.share_low === null ? "–" : `${percent(row.share_low)} to ${percent(row.share_high)}`, "number"],
+        ["Faults killed in a trial", (row) => `${row.mean_killed.toFixed(1)} of ${row.variants}`, "number"],
+        [
+          "Share (%)",
+          (row) => (
+            <>
+              {percent(row.share)} <progress value={row.share} aria-hidden="true" />
+            </>
+          ),
+          "number",
+        ],
+        [
+          "95% interval",
+          (row) => (row.share_low === null ? "–" : `${percent(row.share_low)} to ${percent(row.share_high)}`),
+          "number",
+        ],
         ["Subsuming faults (%)", (row) => percent(row.subsuming_share), "number"],
         ["NAPFD", (row) => shortRate(row.napfd), "number"],
       ]}
@@ -33,13 +45,22 @@ function Summary(scope: Scope) {
     <>
       <p class="answer">{linesOf(study.answer).join(" ")}</p>
       <Scores {...scope} />
-      {tables.skipped.filter(inScope).map((row) => <p class="quiet">{row.strategy} skipped {row.module}: {row.reason}</p>)}
+      {tables.skipped.filter(inScope).map((row) => (
+        <p class="quiet">
+          {row.strategy} skipped {row.module}: {row.reason}
+        </p>
+      ))}
       <div class="figures">
         <KillCurves {...scope} />
         <EffectMatrix {...scope} />
         {module === "" && <CriticalDifference {...scope} />}
-        <PredictionFigure report={report} name={fileName(scope, "prediction")} tests="the study's sample of tests"
-          rows={tables.predictions.filter(inScope)} fit={tables.prediction.find((row) => row.module === module)} />
+        <PredictionFigure
+          report={report}
+          name={fileName(scope, "prediction")}
+          tests="the study's sample of tests"
+          rows={tables.predictions.filter(inScope)}
+          fit={tables.prediction.find((row) => row.module === module)}
+        />
       </div>
     </>
   );
@@ -63,17 +84,34 @@ export function Comparisons({ report, route }: ViewProps) {
       <h1>Strategies compared in {study.study}</h1>
       <p class="lead">
         {counted(study.trials, "trial")} of {counted(strategies.length, "strategy", "strategies")} on{" "}
-        {counted(modules.length, "module")}, with {amount(study.budget)} {study.unit} for each variant. Seed {study.seed}.
+        {counted(modules.length, "module")}, with {amount(study.budget)} {study.unit} for each variant. Seed{" "}
+        {study.seed}.
       </p>
       <div class="controls">
-        <Switch route={route} label="Part" setting="part" value={part}
-          choices={[["summary", "Summary"], ["classes", "By class"], ["faults", "By fault"]]} />
+        <Switch
+          route={route}
+          label="Part"
+          setting="part"
+          value={part}
+          choices={[
+            ["summary", "Summary"],
+            ["classes", "By class"],
+            ["faults", "By fault"],
+          ]}
+        />
         <Select route={route} label="Study" setting="study" value={study.study} choices={names} resets={resets} />
-        {part !== "classes" && <Select route={route} label="Module" setting="module" value={module} choices={scopes} resets={resets} />}
+        {part !== "classes" && (
+          <Select route={route} label="Module" setting="module" value={module} choices={scopes} resets={resets} />
+        )}
       </div>
       {part === "summary" && <Summary {...scope} />}
       {part === "classes" && <ClassMatrix {...scope} />}
-      {part === "faults" && <div class="figures beside"><SurvivalCurves {...scope} /><FaultMatrix {...scope} /></div>}
+      {part === "faults" && (
+        <div class="figures beside">
+          <SurvivalCurves {...scope} />
+          <FaultMatrix {...scope} />
+        </div>
+      )}
     </>
   );
 }

@@ -4,7 +4,14 @@ export const orange = "#d55e00";
 export const green = "#007a5a";
 
 const series = [blue, "#e69f00", "#009e73", orange, "#cc79a7", "#56b4e9", "#888888"];
-const dashes = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3]];
+const dashes = [
+  [1, 0],
+  [7, 3],
+  [2, 2],
+  [9, 3, 2, 3],
+  [4, 4],
+  [12, 3],
+];
 
 /** A strategy looks the same in every figure that is given the same `strategies`. */
 export function strategyLook(strategies: string[]) {

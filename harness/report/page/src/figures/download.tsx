@@ -24,11 +24,16 @@ export interface Downloadable {
 export const paperWidth = 460;
 
 export function Downloads({ name, spec, rows }: Downloadable) {
-  const saveSvg = async () => save(`${name}.svg`, "image/svg+xml", await (await import("./vega")).svgForPaper(spec(paperWidth)));
+  const saveSvg = async () =>
+    save(`${name}.svg`, "image/svg+xml", await (await import("./vega")).svgForPaper(spec(paperWidth)));
   return (
     <span class="downloads">
-      <button aria-label={`Download ${name} as SVG`} onClick={saveSvg}>SVG</button>
-      <button aria-label={`Download ${name} as CSV`} onClick={() => save(`${name}.csv`, "text/csv", csv(rows))}>CSV</button>
+      <button aria-label={`Download ${name} as SVG`} onClick={saveSvg}>
+        SVG
+      </button>
+      <button aria-label={`Download ${name} as CSV`} onClick={() => save(`${name}.csv`, "text/csv", csv(rows))}>
+        CSV
+      </button>
     </span>
   );
 }

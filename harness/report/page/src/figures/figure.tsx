@@ -11,18 +11,28 @@ export interface Linked {
 
 type Drawn = SVGElement & { __data__?: { datum?: Partial<Linked> } };
 
+const steps: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+
+/** Tab stops once in a figure, and the arrow keys move among its links. */
 function makeLinks(target: HTMLElement): Drawn[] {
   const marks = [...target.querySelectorAll<Drawn>(".role-mark:is(.mark-text, .mark-symbol) > *")];
-  return marks.filter((mark) => {
-    const { link, label = "" } = mark.__data__?.datum ?? {};
-    if (!link) return false;
+  const links = marks.filter((mark) => mark.__data__?.datum?.link);
+  links.forEach((mark, index) => {
+    const { link = "", label = "" } = mark.__data__?.datum ?? {};
     mark.setAttribute("role", "link");
     mark.setAttribute("aria-label", label);
-    mark.tabIndex = 0;
-    mark.onclick = () => location.assign(link);
-    mark.addEventListener("keydown", (event) => event.key === "Enter" && location.assign(link));
-    return true;
+    mark.tabIndex = index === 0 ? 0 : -1;
+    mark.addEventListener("click", () => location.assign(link));
+    mark.addEventListener("keydown", (event) => {
+      const step = event.altKey ? undefined : steps[event.key];
+      if (event.key === "Enter") location.assign(link);
+      if (step === undefined) return;
+      event.preventDefault();
+      links[index + step]?.focus();
+    });
+    mark.addEventListener("focus", () => links.forEach((other) => (other.tabIndex = other === mark ? 0 : -1)));
   });
+  return links;
 }
 
 export function Figure(props: Downloadable & { title: string; children: ComponentChildren }) {
@@ -39,23 +49,33 @@ export function Figure(props: Downloadable & { title: string; children: Componen
     element.ariaBusy = "true";
     // The old drawing stays until the new one is ready, so the page neither jumps nor loses the focus.
     const fresh = document.createElement("div");
-    void import("./vega").then(({ draw }) => draw(spec, fresh)).then((next) => {
-      if (text !== drawn.current) return next.finalize();
-      const focused = [...element.querySelectorAll("[role=link]")].findIndex((mark) => mark === document.activeElement);
-      view.current?.finalize();
-      view.current = next;
-      element.replaceChildren(fresh);
-      makeLinks(fresh)[focused]?.focus({ preventScroll: true });
-      element.ariaBusy = "false";
-    });
+    void import("./vega")
+      .then(({ draw }) => draw(spec, fresh))
+      .then((next) => {
+        if (text !== drawn.current) return next.finalize();
+        const focused = [...element.querySelectorAll("[role=link]")].findIndex(
+          (mark) => mark === document.activeElement,
+        );
+        view.current?.finalize();
+        view.current = next;
+        element.replaceChildren(fresh);
+        makeLinks(fresh)[focused]?.focus({ preventScroll: true });
+        element.ariaBusy = "false";
+      });
   });
-  useEffect(() => () => {
-    view.current?.finalize();
-    document.getElementById("vg-tooltip-element")?.classList.remove("visible");
-  }, []);
+  useEffect(
+    () => () => {
+      view.current?.finalize();
+      document.getElementById("vg-tooltip-element")?.classList.remove("visible");
+    },
+    [],
+  );
   return (
     <figure>
-      <div class="heading"><h2>{props.title}</h2><Downloads {...props} /></div>
+      <div class="heading">
+        <h2>{props.title}</h2>
+        <Downloads {...props} />
+      </div>
       <div class="scrolls drawing" ref={target} aria-busy="true" />
       <figcaption>{props.children}</figcaption>
     </figure>

@@ -19,15 +19,15 @@ export interface HeatPanel {
   cell: (row: number, column: number) => HeatCell | undefined;
 }
 
-const letterWidth = 6.4;
+const letterWidth = 6.9;
 const indent = 14;
 
 /** Panels of numbered cells side by side, after the rows' labels. */
-export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, rowHeight = 22): TopLevelSpec {
+export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, rowHeight = 24): TopLevelSpec {
   const y = { field: "row", type: "ordinal", axis: null, scale: { domain: rows.map((_, row) => row) } } as const;
   const height = rows.length * rowHeight;
   const longest = Math.max(0, ...rows.map(({ label, depth = 0 }) => label.length * letterWidth + depth * indent));
-  const labelWidth = Math.min(longest + 8, width * 0.85);
+  const labelWidth = Math.min(longest + 8, width < 400 ? 170 : 440);
   const labels = {
     width: labelWidth,
     height,
@@ -38,33 +38,56 @@ export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, row
       limit: { expr: `${labelWidth} - datum.x` },
       fontWeight: { expr: "datum.bold ? 'bold' : 'normal'" },
     },
-    encoding: { y, x: { field: "x", type: "quantitative", scale: null }, text: { field: "label" }, tooltip: { field: "label" } },
+    encoding: {
+      y,
+      x: { field: "x", type: "quantitative", scale: null },
+      text: { field: "label" },
+      tooltip: { field: "label" },
+    },
   } as const;
 
   const grids = panels.map(({ title, columns, cell }) => {
-    const values = rows.flatMap((_, row) => columns.flatMap((name, column) => {
-      const own = cell(row, column);
-      return own ? [{ ...own, row, column: name, opacity: own.shade === null ? 0 : 0.06 + 0.94 * own.shade }] : [];
-    }));
+    const values = rows.flatMap((_, row) =>
+      columns.flatMap((name, column) => {
+        const own = cell(row, column);
+        return own ? [{ ...own, row, column: name, opacity: own.shade === null ? 0 : 0.06 + 0.94 * own.shade }] : [];
+      }),
+    );
     const needed = Math.max(...columns.map((name) => name.length)) * letterWidth + 8;
-    const slanted = needed > 72 || needed * columns.length > 1.4 * width;
+    const slanted = needed > 80 || needed * columns.length > 1.4 * width;
     const axis = {
-      orient: "top", title, titleFontWeight: "bold", ticks: false, domain: false, labelPadding: 6, labelLimit: 180,
+      orient: "top",
+      title,
+      titleFontWeight: "bold",
+      ticks: false,
+      domain: false,
+      labelPadding: 6,
+      labelLimit: 180,
       labelAngle: slanted ? -40 : 0,
     } as const;
     return {
-      width: columns.length * (slanted ? 48 : Math.max(44, needed)),
+      width: columns.length * (slanted ? 54 : Math.max(48, needed)),
       height,
       data: { values },
-      encoding: { y, x: { field: "column", type: "nominal", scale: { domain: columns }, axis }, tooltip: { field: "tip" } } as const,
+      encoding: {
+        y,
+        x: { field: "column", type: "nominal", scale: { domain: columns }, axis },
+        tooltip: { field: "tip" },
+      } as const,
       layer: [
         {
           mark: { type: "rect", aria: false, width: { band: 0.96 }, height: { band: 0.92 } },
-          encoding: { fill: { field: "colour", scale: null }, fillOpacity: { field: "opacity", type: "quantitative", scale: null } },
+          encoding: {
+            fill: { field: "colour", scale: null },
+            fillOpacity: { field: "opacity", type: "quantitative", scale: null },
+          },
         } as const,
         {
           mark: { type: "text" },
-          encoding: { text: { field: "text" }, color: { condition: { test: "datum.opacity >= 0.7", value: "#ffffff" } } },
+          encoding: {
+            text: { field: "text" },
+            color: { condition: { test: "datum.opacity >= 0.8", value: "#ffffff" } },
+          },
         } as const,
       ],
     };

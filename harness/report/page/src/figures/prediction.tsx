@@ -10,7 +10,9 @@ function predictionSpec(report: Report, rows: Prediction[], width: number): TopL
     sensitivity,
     failure_rate,
     label: `${module} ${variant}`,
-    link: report.variants.some((row) => row.module === module && row.variant === variant) ? link("browse", { module, variant }) : "",
+    link: report.variants.some((row) => row.module === module && row.variant === variant)
+      ? link("browse", { module, variant })
+      : "",
     tip: { title: `${module} ${variant}`, sensitivity: rate(sensitivity), "failure rate": rate(failure_rate) },
   }));
   // Logarithmic from 0.001 up, and linear below, so that a rate of 0 has a place.
@@ -20,7 +22,10 @@ function predictionSpec(report: Report, rows: Prediction[], width: number): TopL
     scale: { type: "symlog" as const, constant: 0.0005, domain: [0, 1], padding: 10 },
     axis: { title, values: [0, 0.001, 0.01, 0.1, 1], format: "~g" },
   });
-  const encoding = { x: side("sensitivity", "Predicted sensitivity"), y: side("failure_rate", "Measured failure rate") };
+  const encoding = {
+    x: side("sensitivity", "Predicted sensitivity"),
+    y: side("failure_rate", "Measured failure rate"),
+  };
   const diagonal = [0, 1].map((end) => ({ sensitivity: end, failure_rate: end }));
   return {
     width: Math.min(width, 400),
@@ -28,18 +33,33 @@ function predictionSpec(report: Report, rows: Prediction[], width: number): TopL
     encoding,
     layer: [
       { data: { values: diagonal }, mark: { type: "line", color: "#888888", strokeDash: [4, 4], strokeWidth: 1 } },
-      { data: { values: points }, mark: { type: "circle", color: blue, size: 55, opacity: 0.65 }, encoding: { tooltip: { field: "tip" } } },
+      {
+        data: { values: points },
+        mark: { type: "circle", color: blue, size: 55, opacity: 0.65 },
+        encoding: { tooltip: { field: "tip" } },
+      },
     ],
   };
 }
 
-export function PredictionFigure(props: { report: Report; name: string; rows: Prediction[]; fit?: Fit; tests: string }) {
+export function PredictionFigure(props: {
+  report: Report;
+  name: string;
+  rows: Prediction[];
+  fit?: Fit;
+  tests: string;
+}) {
   const rows = props.rows.filter((row) => row.sensitivity !== null && row.failure_rate !== null);
   if (rows.length === 0) return null;
   return (
-    <Figure title="Predicted against measured" name={props.name} rows={rows} spec={(width) => predictionSpec(props.report, rows, width)}>
-      A point for each variant: the sensitivity of the oracle's location that it changes, and the share of {props.tests} on
-      which it fails. They are equal on the dashed line. {fitText(props.fit)}.
+    <Figure
+      title="Predicted against measured"
+      name={props.name}
+      rows={rows}
+      spec={(width) => predictionSpec(props.report, rows, width)}
+    >
+      A point for each variant: the sensitivity of the oracle's location that it changes, and the share of {props.tests}{" "}
+      on which it fails. They are equal on the dashed line. {fitText(props.fit)}.
     </Figure>
   );
 }

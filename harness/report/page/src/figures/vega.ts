@@ -5,7 +5,13 @@ import { compile, type Config, type TopLevelSpec } from "vega-lite";
 import { Handler } from "vega-tooltip";
 
 function configFor(ink: string, paper: string): Config {
-  const label = { labelColor: ink, labelFontSize: 12, titleColor: ink, titleFontSize: 13, titleFontWeight: "normal" } as const;
+  const label = {
+    labelColor: ink,
+    labelFontSize: 13,
+    titleColor: ink,
+    titleFontSize: 14,
+    titleFontWeight: "normal",
+  } as const;
   return {
     background: paper,
     font: "Helvetica, Arial, sans-serif",
@@ -13,19 +19,26 @@ function configFor(ink: string, paper: string): Config {
     axis: { ...label, domainColor: ink, tickColor: ink, gridColor: ink, gridOpacity: 0.12, titlePadding: 8 },
     legend: { ...label, labelLimit: 260 },
     title: { color: ink, fontSize: 13 },
-    text: { color: ink, fontSize: 12 },
+    text: { color: ink, fontSize: 13 },
     rule: { color: ink },
   };
 }
 
 // The interpreter evaluates Vega's expressions, since the page's policy allows no generated code.
 function viewOf(spec: TopLevelSpec, config: Config): View {
-  return new View(parse(compile(spec, { config }).spec, undefined, { ast: true }), { expr: expressionInterpreter, renderer: "none" });
+  return new View(parse(compile(spec, { config }).spec, undefined, { ast: true }), {
+    expr: expressionInterpreter,
+    renderer: "none",
+  });
 }
 
 /** In the page's own text colour, so that it follows the theme and prints. */
 export function draw(spec: TopLevelSpec, target: HTMLElement): Promise<View> {
-  return viewOf(spec, configFor("currentColor", "transparent")).renderer("svg").tooltip(new Handler().call).initialize(target).runAsync();
+  return viewOf(spec, configFor("currentColor", "transparent"))
+    .renderer("svg")
+    .tooltip(new Handler().call)
+    .initialize(target)
+    .runAsync();
 }
 
 /** Black on white, whatever the theme. */

@@ -8,7 +8,11 @@ import { amount, budgetText, percent, rate, shortRate, unique } from "../text";
 import { type KillRow, killRows } from "./rows";
 
 const estimates = [
-  ["E", "execution"], ["I", "infection"], ["P", "propagation"], ["S", "sensitivity"], ["fails", "failure_rate"],
+  ["E", "execution"],
+  ["I", "infection"],
+  ["P", "propagation"],
+  ["S", "sensitivity"],
+  ["fails", "failure_rate"],
 ] as const;
 
 function killTip(row: KillRow, kills: Kills) {
@@ -31,11 +35,16 @@ function panelsOf(rows: KillRow[], strategies: string[], beside: string): HeatPa
     return row && kills && { shade: kills[figure], text: text(kills[figure]), colour, tip: killTip(row, kills) };
   };
   const shown = estimates.filter(([, figure]) =>
-    rows.some((row) => row.kills.some((kills) => kills.strategy === beside && kills[figure] !== null)));
+    rows.some((row) => row.kills.some((kills) => kills.strategy === beside && kills[figure] !== null)),
+  );
   const panels: HeatPanel[] = [
-    { title: "Sets that kill (%)", columns: strategies, cell: (row, column) => cell(row, strategies[column], "kill_share") },
     {
-      title: `Under ${beside}`,
+      title: "Sets that kill (%)",
+      columns: strategies,
+      cell: (row, column) => cell(row, strategies[column], "kill_share"),
+    },
+    {
+      title: `${shown.length > 1 ? "PIE under" : "Under"} ${beside}`,
       columns: shown.map(([heading]) => heading),
       cell: (row, column) => shown[column] && cell(row, beside, shown[column][1]),
     },
@@ -49,10 +58,13 @@ export function KillsView({ report, route }: ViewProps) {
   const strategies = report.strategies.filter((row) => row.module === module);
   const names = strategies.map((row) => row.strategy);
   const beside = chosen(names, route.settings.strategy);
-  const taxonomy = chosen(report.taxonomies.map((row) => row.taxonomy), route.settings.taxonomy);
+  const taxonomy = chosen(
+    report.taxonomies.map((row) => row.taxonomy),
+    route.settings.taxonomy,
+  );
   const level = chosen(["groups", "classes", "variants"], route.settings.level);
   const rows = killRows(report, route, { module, taxonomy, level });
-  const data = rows.flatMap(({ name, kills }) => kills.map((own) => ({ row: name, ...own })));
+  const data = rows.flatMap(({ name, kills }) => kills.map((own) => ({ row: name, class: "", variant: "", ...own })));
   const problem = report.modules.find((row) => row.module === module)?.pie_problem;
   const resets = { toggled: undefined };
   return (
@@ -60,25 +72,51 @@ export function KillsView({ report, route }: ViewProps) {
       <h1>Which strategy finds which faults{module && ` in ${module}`}</h1>
       <div class="controls">
         <Select route={route} label="Module" setting="module" value={module} choices={scopes} resets={resets} />
-        <Select route={route} label="Taxonomy" setting="taxonomy" value={taxonomy} resets={resets}
-          choices={report.taxonomies.map((row) => [row.taxonomy, row.title || row.taxonomy])} />
+        <Select
+          route={route}
+          label="Taxonomy"
+          setting="taxonomy"
+          value={taxonomy}
+          resets={resets}
+          choices={report.taxonomies.map((row) => [row.taxonomy, row.title || row.taxonomy])}
+        />
         <Select route={route} label="PIE under" setting="strategy" value={beside} choices={names} />
-        <Switch route={route} label="Rows" setting="level" value={level} resets={resets}
-          choices={[["groups", "Groups"], ["classes", "Classes"], ["variants", "Variants"]]} />
+        <Switch
+          route={route}
+          label="Rows"
+          setting="level"
+          value={level}
+          resets={resets}
+          choices={[
+            ["groups", "Groups"],
+            ["classes", "Classes"],
+            ["variants", "Variants"],
+          ]}
+        />
       </div>
-      <Figure title="Kills by fault class" name={`kills-${module || "all"}`} rows={data}
-        spec={(width) => heatMap(rows, panelsOf(rows, names, beside), width)}>
-        Choose a class to open it, or a variant to see its code. A class pools its variants, whose number is in brackets.
-        E, I and P are the execution, infection and propagation of the oracle's location that a fault changes. Their
-        product S predicts the share of tests that fail; “fails” is the share that did. Seed {report.about[0]?.seed}.
-        {module === "" && " Only the strategies that every module ran are shown."}
+      <Figure
+        title="Kills by fault class"
+        name={`kills-${module || "all"}`}
+        rows={data}
+        spec={(width) => heatMap(rows, panelsOf(rows, names, beside), width)}
+      >
+        Choose a class to open it, or a variant to see its code. A class pools its variants, whose number is in
+        brackets. E, I and P are the execution, infection and propagation of the oracle's location that a fault changes.
+        Their product S predicts the share of tests that fail; “fails” is the share that did. Seed{" "}
+        {report.about[0]?.seed}.{module === "" && " Only the strategies that every module ran are shown."}
         {problem && ` There are no PIE figures: ${problem}`}
       </Figure>
       <DataTable
         rows={strategies}
         columns={[
-          ["Strategy", (row) => row.strategy],
-          ["Stands for", (row) => row.definition && <code>{row.definition}</code>],
+          [
+            "Strategy",
+            (row) => (
+              <>
+                {row.strategy} <code class="quiet">{row.definition}</code>
+              </>
+            ),
+          ],
           ["Tests", budgetText],
           ["Rank correlation of S and failures", (row) => row.spearman?.toFixed(2) ?? "–", "number"],
         ]}

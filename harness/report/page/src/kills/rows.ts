@@ -9,7 +9,11 @@ export interface KillRow extends HeatRow {
 }
 
 /** The rows in view. `level` says which classes are open, but for those that the address lists as toggled. */
-export function killRows(report: Report, route: Route, view: { module: string; taxonomy: string; level: string }): KillRow[] {
+export function killRows(
+  report: Report,
+  route: Route,
+  view: { module: string; taxonomy: string; level: string },
+): KillRow[] {
   const { module, taxonomy, level } = view;
   const toggled = route.settings.toggled?.split(",") ?? [];
   const totals = report.total_kills.filter((row) => row.module === module);
@@ -23,7 +27,9 @@ export function killRows(report: Report, route: Route, view: { module: string; t
       label: `${name}  ${variant.fault}`,
       depth,
       link: link("browse", { module: variant.module, variant: variant.variant }),
-      kills: report.kills.filter((row) => row.variant === variant.variant && row.module === variant.module && isShown(row)),
+      kills: report.kills.filter(
+        (row) => row.variant === variant.variant && row.module === variant.module && isShown(row),
+      ),
     };
   };
   const branchRows = (branch: Branch, depth: number): KillRow[] => {

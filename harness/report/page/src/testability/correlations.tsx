@@ -39,16 +39,26 @@ export function Correlations({ report, route, source, tables }: ViewProps & { so
     <>
       <div class="figures">
         {assignments.length > 0 && (
-          <Figure title="Infection against DRDR" name={`${module}-drdr`} rows={assignments} spec={(width) => drdrSpec(module, assignments, width)}>
-            A point for each assignment. DRDR is the number of distinct values assigned over that of distinct operands, here
-            on {counted(source.tests, "test")}.{" "}
-            {source.drdr_r === null ? "No correlation is defined."
+          <Figure
+            title="Infection against DRDR"
+            name={`${module}-drdr`}
+            rows={assignments}
+            spec={(width) => drdrSpec(module, assignments, width)}
+          >
+            A point for each assignment. DRDR is the number of distinct values assigned over that of distinct operands,
+            here on {counted(source.tests, "test")}.{" "}
+            {source.drdr_r === null
+              ? "No correlation is defined."
               : `Pearson's r = ${source.drdr_r.toFixed(2)} over ${counted(source.drdr_locations, "assignment")}, ${pValue(source.drdr_p)}.`}
           </Figure>
         )}
-        <PredictionFigure report={report} name={`${module}-prediction`} tests={`tests from ${strategy}`}
+        <PredictionFigure
+          report={report}
+          name={`${module}-prediction`}
+          tests={`tests from ${strategy}`}
           rows={report.kills.filter((row) => row.module === module && row.strategy === strategy)}
-          fit={fits.find((row) => row.strategy === strategy)} />
+          fit={fits.find((row) => row.strategy === strategy)}
+        />
       </div>
       <div class="controls">
         <Select route={route} label="Predict under" setting="strategy" value={strategy} choices={strategies} />

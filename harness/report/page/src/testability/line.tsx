@@ -1,10 +1,17 @@
 import { type Column, DataTable } from "../controls";
 import type { Mutant, SourceTables } from "../tables";
-import { counted, rate } from "../text";
+import { boundedRate, counted, rate } from "../text";
 
 function Mutants({ rows }: { rows: Mutant[] }) {
   const columns: Column<Mutant>[] = [
-    ["Change", (row) => <><code class="oracle">{row.original}</code> → <code class="variant">{row.replacement || "(nothing)"}</code></>],
+    [
+      "Change",
+      (row) => (
+        <>
+          <code class="oracle">{row.original}</code> → <code class="variant">{row.replacement || "(nothing)"}</code>
+        </>
+      ),
+    ],
     ["Operator", (row) => row.operator],
     ["Id", (row) => <span class="quiet">{row.id}</span>],
   ];
@@ -22,25 +29,43 @@ export function LineDetails({ tables, file, line }: { tables: SourceTables; file
   const others = mutants.filter((row) => row.status !== "survived");
   return (
     <div>
-      {tables.advice.filter(isHere).map((row) => <p class="advice"><span class="badge">{row.advice}</span> {row.reason}</p>)}
-      {locations.map((row) => row.skipped && <p class="quiet"><code>{row.code}</code> is not instrumented: {row.skipped}.</p>)}
+      {tables.advice.filter(isHere).map((row) => (
+        <p class="advice">
+          <span class="badge">{row.advice}</span> {row.reason}
+        </p>
+      ))}
+      {locations.map(
+        (row) =>
+          row.skipped && (
+            <p class="quiet">
+              <code>{row.code}</code> is not instrumented: {row.skipped}.
+            </p>
+          ),
+      )}
       {measured.length > 0 && (
         <DataTable
           rows={measured}
           columns={[
             ["Location", (row) => <code>{row.code}</code>],
             ["Kind", (row) => row.kind],
-            ["E", (row) => rate(row.execution), "number"],
-            ["I", (row) => rate(row.infection), "number"],
-            ["P", (row) => rate(row.propagation), "number"],
+            ["E", (row) => boundedRate(row.execution, row.execution_high), "number"],
+            ["I", (row) => boundedRate(row.infection, row.infection_high), "number"],
+            ["P", (row) => boundedRate(row.propagation, row.propagation_high), "number"],
             ["S", (row) => rate(row.sensitivity), "number"],
-            ["95% interval of S", (row) => row.sensitivity !== null && `${rate(row.sensitivity_low)} to ${rate(row.sensitivity_high)}`, "number"],
+            [
+              "95% interval of S",
+              (row) => row.sensitivity !== null && `${rate(row.sensitivity_low)} to ${rate(row.sensitivity_high)}`,
+              "number",
+            ],
             ["DRDR", (row) => rate(row.drdr), "number"],
           ]}
         />
       )}
       {survivors.length > 0 && (
-        <details open><summary>{counted(survivors.length, "survivor")}</summary><Mutants rows={survivors} /></details>
+        <details open>
+          <summary>{counted(survivors.length, "survivor")}</summary>
+          <Mutants rows={survivors} />
+        </details>
       )}
       {others.length > 0 && (
         <details open={survivors.length === 0}>

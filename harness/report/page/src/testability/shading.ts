@@ -7,8 +7,18 @@ export const measures = [
   { name: "execution", short: "E", title: "Execution", meaning: "The share of tests that reach the line" },
   { name: "infection", short: "I", title: "Infection", meaning: "How often a mutant of the line changes its result" },
   { name: "propagation", short: "P", title: "Propagation", meaning: "How often a changed result shows in the answer" },
-  { name: "sensitivity", short: "S", title: "Sensitivity", meaning: "E × I × P: the chance that a test reveals a fault here" },
-  { name: "score", short: "Score", title: "Mutation score", meaning: "The share of the line's mutants that the tests kill" },
+  {
+    name: "sensitivity",
+    short: "S",
+    title: "Sensitivity",
+    meaning: "E × I × P: the chance that a test reveals a fault here",
+  },
+  {
+    name: "score",
+    short: "Score",
+    title: "Mutation score",
+    meaning: "The share of the line's mutants that the tests kill",
+  },
 ] as const;
 
 export type Measure = (typeof measures)[number];
@@ -24,7 +34,11 @@ export function listingSpec(source: string, lines: Map<number, Line>, measure: M
     const value = lines.get(index + 1)?.[measure.name] ?? null;
     // The line's number comes first and unpadded, since Vega trims a text.
     const margin = `${String(index + 1).padEnd(4)} ${(value === null ? "" : shortRate(value)).padStart(5)}  `;
-    return { line: index + 1, shade: shadeOf(value), text: (margin + code).replaceAll("\t", "    ").replaceAll(" ", "\u00a0") };
+    return {
+      line: index + 1,
+      shade: shadeOf(value),
+      text: (margin + code).replaceAll("\t", "    ").replaceAll(" ", "\u00a0"),
+    };
   });
   return {
     title: { text: `${measure.title} by line`, anchor: "start" },
@@ -33,8 +47,14 @@ export function listingSpec(source: string, lines: Map<number, Line>, measure: M
     data: { values },
     encoding: { y: { field: "line", type: "ordinal", axis: null } },
     layer: [
-      { mark: { type: "rect", fill: orange }, encoding: { fillOpacity: { field: "shade", type: "quantitative", scale: null } } },
-      { mark: { type: "text", align: "left", font: "Menlo, Consolas, monospace", fontSize: 11, x: 0 }, encoding: { text: { field: "text" } } },
+      {
+        mark: { type: "rect", fill: orange },
+        encoding: { fillOpacity: { field: "shade", type: "quantitative", scale: null } },
+      },
+      {
+        mark: { type: "text", align: "left", font: "Menlo, Consolas, monospace", fontSize: 11, x: 0 },
+        encoding: { text: { field: "text" } },
+      },
     ],
   };
 }

@@ -12,13 +12,21 @@ import { listingSpec, measures, shadeOf } from "./shading";
 export function ShadedSource({ route, name, tables }: { route: Route; name: string; tables: SourceTables }) {
   const files = tables.files.map((row) => row.file);
   // A prediction names its file without the folder.
-  const file = chosen(files, files.find((own) => own === route.settings.file) ?? files.find((own) => own.endsWith(`/${route.settings.file}`)));
+  const file = chosen(
+    files,
+    files.find((own) => own === route.settings.file) ?? files.find((own) => own.endsWith(`/${route.settings.file}`)),
+  );
   const text = tables.files.find((row) => row.file === file)?.text ?? "";
   const html = useMemo(() => highlightedLines(text), [text]);
   const rows = tables.lines.filter((row) => row.file === file);
   const lines = new Map(rows.map((row) => [row.line, row]));
   const analysed = new Set(tables.locations.filter((row) => row.file === file).map((row) => row.line));
-  const advice = new Map(tables.advice.filter((row) => row.file === file).reverse().map((row) => [row.line, row.advice]));
+  const advice = new Map(
+    tables.advice
+      .filter((row) => row.file === file)
+      .reverse()
+      .map((row) => [row.line, row.advice]),
+  );
   const known = measures.filter((measure) => tables.lines.some((row) => row[measure.name] !== null));
   const named = (wanted: string | undefined) => known.find((own) => own.name === wanted);
   const measure = named(route.settings.shade) ?? named("sensitivity") ?? known[0] ?? measures[0];
@@ -36,15 +44,28 @@ export function ShadedSource({ route, name, tables }: { route: Route; name: stri
   const showLine = (__html: string, index: number) => {
     const line = index + 1;
     const figures = lines.get(line);
-    const href = analysed.has(line) ? linkWith(route, { file, line: line === opened ? undefined : String(line) }) : undefined;
+    const href = analysed.has(line)
+      ? linkWith(route, { file, line: line === opened ? undefined : String(line) })
+      : undefined;
     const shade = shadeOf(figures?.[measure.name] ?? null);
     // A drag that selects code is not a click.
-    const open = (event: MouseEvent) => href && !(event.target instanceof HTMLAnchorElement) && getSelection()?.isCollapsed && location.assign(href);
+    const open = (event: MouseEvent) =>
+      href && !(event.target instanceof HTMLAnchorElement) && getSelection()?.isCollapsed && location.assign(href);
     return (
       <Fragment key={line}>
         <tr class={line === opened ? "opened opens" : href && "opens"} style={`--shade:${shade}`} onClick={open}>
-          <th scope="row">{href ? <a href={href} aria-label={`Line ${line}`} aria-expanded={line === opened}>{line}</a> : line}</th>
-          {columns.map((own) => <td class={own === measure ? "figure chosen" : "figure"}>{figures && shortRate(figures[own.name])}</td>)}
+          <th scope="row">
+            {href ? (
+              <a href={href} aria-label={`Line ${line}`} aria-expanded={line === opened}>
+                {line}
+              </a>
+            ) : (
+              line
+            )}
+          </th>
+          {columns.map((own) => (
+            <td class={own === measure ? "figure chosen" : "figure"}>{figures && shortRate(figures[own.name])}</td>
+          ))}
           {hasSurvivors && <td class="figure">{figures?.survivors || ""}</td>}
           <td class="code">
             {advice.has(line) && <span class="badge">{advice.get(line)}</span>}
@@ -52,7 +73,11 @@ export function ShadedSource({ route, name, tables }: { route: Route; name: stri
           </td>
         </tr>
         {line === opened && href && (
-          <tr><td class="details" colSpan={columns.length + (hasSurvivors ? 3 : 2)}><LineDetails tables={tables} file={file} line={line} /></td></tr>
+          <tr>
+            <td class="details" colSpan={columns.length + (hasSurvivors ? 3 : 2)}>
+              <LineDetails tables={tables} file={file} line={line} />
+            </td>
+          </tr>
         )}
       </Fragment>
     );
@@ -61,9 +86,17 @@ export function ShadedSource({ route, name, tables }: { route: Route; name: stri
     <>
       <div class="controls">
         <Select route={route} label="File" setting="file" value={file} choices={files} resets={{ line: undefined }} />
-        <Switch route={route} label="Shade by" setting="shade" value={measure.name} choices={known.map((own) => [own.name, own.title])} />
+        <Switch
+          route={route}
+          label="Shade by"
+          setting="shade"
+          value={measure.name}
+          choices={known.map((own) => [own.name, own.title])}
+        />
         <span class="key" role="img" aria-label="The lower the figure, the darker the line">
-          {[0, 0.1, 0.25, 0.5, 1].map((value) => <span style={`--shade:${shadeOf(value)}`}>{value}</span>)}
+          {[0, 0.1, 0.25, 0.5, 1].map((value) => (
+            <span style={`--shade:${shadeOf(value)}`}>{value}</span>
+          ))}
         </span>
         <Downloads name={`${name}-${measure.name}`} rows={rows} spec={() => listingSpec(text, lines, measure)} />
       </div>
@@ -72,9 +105,19 @@ export function ShadedSource({ route, name, tables }: { route: Route; name: stri
         <thead>
           <tr>
             <th scope="col">Line</th>
-            {columns.map((own) => <th scope="col" class={own === measure ? "figure chosen" : "figure"} title={own.title}>{own.short}</th>)}
-            {hasSurvivors && <th scope="col" class="figure" title="Mutants that survive">Alive</th>}
-            <th scope="col" class="code">{file}</th>
+            {columns.map((own) => (
+              <th scope="col" class={own === measure ? "figure chosen" : "figure"} title={own.title}>
+                {own.short}
+              </th>
+            ))}
+            {hasSurvivors && (
+              <th scope="col" class="figure" title="Mutants that survive">
+                Alive
+              </th>
+            )}
+            <th scope="col" class="code">
+              {file}
+            </th>
           </tr>
         </thead>
         <tbody>{html.map(showLine)}</tbody>

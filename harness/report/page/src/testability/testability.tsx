@@ -15,7 +15,10 @@ export function Testability(props: ViewProps) {
   if (!source) return null;
   const parts: [string, string][] = [["source", "Source"]];
   if (source.drdr_locations > 0 || report.kills.length > 0) parts.push(["correlations", "Correlations"]);
-  const part = chosen(parts.map(([name]) => name), route.settings.part);
+  const part = chosen(
+    parts.map(([name]) => name),
+    route.settings.part,
+  );
   return (
     <>
       <h1>Where faults can hide in {source.source}</h1>
@@ -25,12 +28,23 @@ export function Testability(props: ViewProps) {
           ` They kill ${amount(source.killed)} of the ${counted(source.mutants, "mutant")} not proved equivalent (${percent(source.score)}%).`}
       </p>
       <div class="controls">
-        <Select route={route} label="Module" setting="module" value={source.source} choices={names} resets={{ file: undefined, line: undefined }} />
+        <Select
+          route={route}
+          label="Module"
+          setting="module"
+          value={source.source}
+          choices={names}
+          resets={{ file: undefined, line: undefined }}
+        />
         <Switch route={route} label="Part" setting="part" value={part} choices={parts} />
       </div>
-      {!tables ? <Waiting />
-        : part === "source" ? <ShadedSource key={index} route={route} name={source.source} tables={tables} />
-        : <Correlations {...props} source={source} tables={tables} />}
+      {!tables ? (
+        <Waiting />
+      ) : part === "source" ? (
+        <ShadedSource key={index} route={route} name={source.source} tables={tables} />
+      ) : (
+        <Correlations {...props} source={source} tables={tables} />
+      )}
     </>
   );
 }
