@@ -104,17 +104,29 @@ fs::path link_subject(const fs::path& source, const std::vector<fs::path>& objec
     return cached(key, make) / "subject";
 }
 
+std::string marks_table(const std::vector<std::pair<std::size_t, std::size_t>>& marks) {
+    std::string numbers;
+    for (const auto& [block, mark] : marks)
+        numbers += fmt::format("{}, {}, ", block, mark);
+    return marks.empty() ? "" : fmt::format("\n\nunsigned __pest_marks[] = {{{}}};\n", numbers);
+}
+
 Subject build_with(const Module& module, const Signature& signature, const Program& source,
                    const BuildOptions& options) {
-    const Program program = with_glue(module, signature, source);
-    std::vector<fs::path> objects = options.objects;
+    Program program = with_glue(module, signature, source);
+    for (std::size_t file = 0; file < options.marks.size(); ++file)
+        program.files.at(file).text += marks_table(options.marks[file]);
+    std::vector<fs::path> own;
+    own.reserve(program.files.size());
     for (const SourceFile& file : program.files)
-        objects.push_back(compile_subject_file(program, file, options));
+        own.push_back(compile_subject_file(program, file, options));
+    std::vector<fs::path> objects = options.objects;
+    objects.insert(objects.end(), own.begin(), own.end());
     for (const SourceFile& probe : options.probes)
         objects.push_back(compile_probe(probe));
     const bool cpp = !std::ranges::all_of(program.files, is_c) || objects.size() > program.files.size();
     return {link_subject(program.files.front().path, objects, link_flags(program, cpp, options.sanitize)),
-            options.sanitize};
+            options.sanitize, std::move(own)};
 }
 
 } // namespace

@@ -12,12 +12,15 @@ struct BuildOptions {
     std::vector<std::string> flags; // more for the program's own files, such as a pass plugin
     std::vector<SourceFile> probes; // linked in, at -O2, with no steps and none of the program's flags
     std::vector<fs::path> objects;  // linked in as they are, such as probes built with PEST
-    bool sanitize = false;          // ASan and UBSan, with a process per test
+    // For each of Subject::objects: a block's number, and the byte of __pest_reached that it sets.
+    std::vector<std::vector<std::pair<std::size_t, std::size_t>>> marks;
+    bool sanitize = false; // ASan and UBSan, with a process per test
 };
 
 struct Subject {
     fs::path executable;
     bool sanitized = false;
+    std::vector<fs::path> objects; // of the program's own files
 };
 
 // Throws an Error if no test can be passed to the oracle or its answer cannot be compared.

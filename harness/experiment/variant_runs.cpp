@@ -43,8 +43,11 @@ void VariantRuns::run_slice(const Slice& slice) {
         runner = std::make_unique<Runner>(batch_, bench_.subject(slice.variant));
 
     const double before = runner->cpu_seconds();
-    const std::span<const Verdict> verdicts = runner->run(slice.first, slice.count);
-    std::copy(verdicts.begin(), verdicts.end(), &verdicts_[slice.variant * batch_.size() + slice.first]);
+    const std::span verdicts(&verdicts_[slice.variant * batch_.size() + slice.first], slice.count);
+    if (reach_)
+        reach_->judge(slice.variant, *runner, slice.first, verdicts);
+    else
+        std::ranges::copy(runner->run(slice.first, slice.count), verdicts.begin());
     const double seconds = runner->cpu_seconds() - before;
 
     // Each kept worker holds a process and descriptors; starting one again costs a millisecond.
@@ -56,7 +59,27 @@ void VariantRuns::run_slice(const Slice& slice) {
     }
 }
 
+// Pruning costs a compile and one more run of the oracle. The choice goes by steps, so that it repeats.
+void VariantRuns::prune_once_it_pays() {
+    constexpr double steps_worth_a_compile = 1e8;
+    const std::size_t variants = seconds_.size();
+    if (reach_ || variants < 4 || bench_.isolation() == Isolation::process)
+        return;
+    for (std::size_t test = 0; test < batch_.size(); ++test)
+        steps_so_far_ += batch_.valid(test) ? static_cast<double>(batch_.oracle_steps(test)) : 0;
+    if (steps_so_far_ * static_cast<double>(variants) < steps_worth_a_compile)
+        return;
+    std::vector<Subject> subjects;
+    subjects.reserve(variants);
+    for (std::size_t variant = 0; variant < variants; ++variant)
+        subjects.push_back(bench_.subject(variant));
+    reach_.emplace(batch_, subjects);
+}
+
 void VariantRuns::run(const std::function<void()>& meanwhile) {
+    prune_once_it_pays();
+    if (reach_)
+        reach_->trace(jobs_);
     verdicts_.resize(seconds_.size() * batch_.size());
     const std::vector<Slice> work = slices();
     std::fill(seconds_.begin(), seconds_.end(), 0);

@@ -1,7 +1,7 @@
 // Every variant of a module on every test of one batch, on all cores.
 #pragma once
 
-#include "execute/runner.hpp"
+#include "execute/reach.hpp"
 #include "experiment/workbench.hpp"
 
 #include <mutex>
@@ -26,11 +26,14 @@ class VariantRuns {
 
     std::vector<Slice> slices() const;
     void run_slice(const Slice& slice);
+    void prune_once_it_pays();
 
     const Workbench& bench_;
     const Batch& batch_;
     unsigned jobs_;
     std::vector<Verdict> verdicts_;
+    std::optional<Reach> reach_;
+    double steps_so_far_ = 0; // the oracle's
 
     std::mutex mutex_;
     std::vector<double> seconds_; // by variant, in the last run

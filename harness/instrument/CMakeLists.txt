@@ -20,6 +20,7 @@ foreach(main ${mains})
   if(name MATCHES "_pass$")
     add_library(${name} MODULE ${sources})
     target_link_libraries(${name} PRIVATE pest_llvm)
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1) # these run in every compile
   else()
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE pest_tool)

@@ -1,7 +1,7 @@
 // What a protected cell costs beside a bare loop and a process per test: engine_bench [MODULE]...
 #include "base/process.hpp"
 #include "execute/input_model.hpp"
-#include "execute/runner.hpp"
+#include "execute/reach.hpp"
 
 #include <algorithm>
 #include <ctime>
@@ -60,6 +60,50 @@ double process_per_test(const Module& module, const std::vector<std::string>& te
     return (clock_seconds(CLOCK_MONOTONIC) - start) / count;
 }
 
+// The whole matrix with pruning, less the cells that a bare loop could not run, in CPU seconds a cell.
+double pruned_cell(const Module& module, const Tests& tests) {
+    const std::vector<Subject> variants = build_variants(module, default_jobs());
+    Batch batch(module);
+    batch.load(tests);
+    std::vector<std::unique_ptr<Runner>> runners;
+    std::vector<bool> fatal(tests.size());
+    for (const Subject& variant : variants) {
+        auto runner = std::make_unique<Runner>(batch, variant);
+        const auto verdicts = runner->run();
+        const auto stops = [](Verdict verdict) { return verdict > Verdict::wrong; };
+        // A variant that often stops would leave no test to time.
+        if (std::ranges::count_if(verdicts, stops) > std::ssize(verdicts) / 100)
+            runner.reset();
+        for (std::size_t test = 0; runner && test < tests.size(); ++test)
+            fatal[test] = fatal[test] || stops(verdicts[test]);
+        runners.push_back(std::move(runner));
+    }
+    Tests calm;
+    for (std::size_t test = 0; test < tests.size(); ++test)
+        if (!fatal[test])
+            calm.add(tests[test]);
+    batch.load(calm);
+    Reach reach(batch, variants);
+    std::vector<Verdict> verdicts(calm.size());
+    const auto seconds = [&] {
+        double sum = clock_seconds(CLOCK_THREAD_CPUTIME_ID) + reach.cpu_seconds();
+        for (const auto& runner : runners)
+            sum += runner ? runner->cpu_seconds() : 0;
+        return sum;
+    };
+    double best = 1e9;
+    for (int round = 0; round < 3; ++round) {
+        const double before = seconds();
+        reach.trace(1);
+        for (std::size_t variant = 0; variant < variants.size(); ++variant)
+            if (runners[variant])
+                reach.judge(variant, *runners[variant], 0, verdicts);
+        best = std::min(best, seconds() - before);
+    }
+    const auto timed = std::ranges::count_if(runners, [](const auto& runner) { return runner != nullptr; });
+    return best / static_cast<double>(timed * calm.size());
+}
+
 void measure(const Module& module) {
     const bool tiny = module.name == "triangle";
     Batch batch(module);
@@ -80,16 +124,18 @@ void measure(const Module& module) {
         bare_loop(plain);
         const double between = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
         const double worker = runner.cpu_seconds();
-        if (std::ranges::any_of(runner.run(), kills))
-            fail("the oracle of {} disagrees with itself", module.name);
+        if (std::ranges::any_of(runner.run(), kills) || runner.forked_cells() != 0)
+            fail("the oracle of {} disagrees with itself, or leaves the in-place path", module.name);
         bare = std::min(bare, between - before);
         guarded = std::min(guarded,
                            runner.cpu_seconds() - worker + clock_seconds(CLOCK_THREAD_CPUTIME_ID) - between);
     }
     const auto count = static_cast<double>(tests.size());
-    fmt::print("{:<10} bare {:>6.0f} ns   protected {:>6.0f} ns   {:.2f}x bare{}   forked cells {}\n",
-               module.name, bare / count * 1e9, guarded / count * 1e9, guarded / bare,
-               batch.signature().verify_replies != 0 ? " (with its verify)" : "", runner.forked_cells());
+    const double pruned = pruned_cell(module, tests);
+    fmt::print(
+        "{:<10} bare {:>5.0f} ns   protected {:>5.0f} ns = {:.2f}x   pruned matrix {:>5.0f} ns = {:.2f}x\n",
+        module.name, bare / count * 1e9, guarded / count * 1e9, guarded / bare, pruned * 1e9,
+        pruned * count / bare);
     if (tiny) {
         const double process = process_per_test(module, plain);
         fmt::print("{:<10} a process per test {:.0f} us: {:.0f}x a protected cell\n", "", process * 1e6,

@@ -117,8 +117,18 @@ template <class Isolation> class CellLoop {
         live().steps_left = budget;
         const __pest_result result = isolation_.run(process.settings.whole_program ? nullptr : __pest_call,
                                                     {process.batch->inputs + test.input_at, test.input_size});
+        // The commonest cell, spared the general case.
+        if (result.__pest_how <= __pest_real && result.__pest_how == test.oracle.ending &&
+            result.__pest_bits == test.oracle.bits &&
+            (process.capture->output_size | test.oracle.output_size) == 0 && !request_.keep_outcomes)
+            return Verdict::pass;
+        return judge(test, index, result, static_cast<std::uint64_t>(budget - live().steps_left));
+    }
+
+    [[gnu::noinline]] Verdict judge(const TestRecord& test, std::uint32_t index, __pest_result result,
+                                    std::uint64_t steps) {
         Outcome own{.bits = result.__pest_bits,
-                    .steps = static_cast<std::uint64_t>(budget - live().steps_left),
+                    .steps = steps,
                     .output_size = static_cast<std::uint32_t>(process.capture->output_size),
                     .ending = static_cast<std::uint8_t>(result.__pest_how)};
         if (own.ending == __pest_deferred)
@@ -129,7 +139,9 @@ template <class Isolation> class CellLoop {
         }
         if (!answered(own.ending, process.settings.whole_program))
             return failure_of(own.ending);
-        if (__pest_verify != nullptr)
+        // verify has accepted the oracle's answer, and so accepts any that is the same to the bit.
+        if (__pest_verify != nullptr && (request_.as_oracle || own.ending != test.oracle.ending ||
+                                         own.bits != test.oracle.bits || !same_answer(test.oracle, own)))
             return verify(test, own);
         return request_.as_oracle || same_answer(test.oracle, own) ? Verdict::pass : Verdict::wrong;
     }

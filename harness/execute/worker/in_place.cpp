@@ -6,6 +6,9 @@
 
 #include <sys/mman.h>
 
+// Defined by the steps pass.
+extern "C" [[gnu::weak, gnu::visibility("default")]] const char __pest_uses_floating_point_state;
+
 namespace pest::worker {
 namespace {
 
@@ -61,7 +64,8 @@ class InPlace {
             input_zone.use_up_to(copy + input.size());
             std::memcpy(copy, input.data(), input.size());
         }
-        floating_point_.restore();
+        if (&__pest_uses_floating_point_state != nullptr)
+            floating_point_.restore();
         process.capture->output_size = output_size_;
         if (entry == nullptr || streams_used)
             open_streams(entry == nullptr ? input.data() : nullptr);

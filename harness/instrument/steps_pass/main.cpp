@@ -1,4 +1,6 @@
 // Runs before any optimisation: counts steps, and settles what the optimiser could otherwise decide.
+#include "instrument/steps_pass/flow.hpp"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/IRBuilder.h>
@@ -103,6 +105,29 @@ void define_behaviour(Function& function) {
     for_each(divisions, [](BinaryOperator* division) { trap_overflow(*division); });
 }
 
+// Code that calls nothing outside itself can neither see nor change the floating-point state, and its
+// worker need not spend time on restoring that.
+void note_floating_point_access(Module& module) {
+    const auto reaches_out = [](const Instruction& instruction) {
+        const auto* call = dyn_cast<CallBase>(&instruction);
+        return call != nullptr && call->isInlineAsm();
+    };
+    const auto may_access = [&](const Function& function) {
+        const StringRef name = function.getName();
+        if (function.isIntrinsic())
+            return function.isTargetIntrinsic() || name.contains("round") || name.contains("et.fp");
+        return function.isDeclaration() ? !name.contains("__pest_")
+                                        : any_of(instructions(function), reaches_out);
+    };
+    if (none_of(module, may_access))
+        return;
+    auto* note = cast<GlobalVariable>(
+        module.getOrInsertGlobal("__pest_uses_floating_point_state", Type::getInt8Ty(module.getContext())));
+    note->setInitializer(Constant::getNullValue(note->getValueType()));
+    note->setConstant(true);
+    note->setLinkage(GlobalValue::WeakAnyLinkage);
+}
+
 struct StepsPass : PassInfoMixin<StepsPass> {
     static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
         for (Function& function : module) {
@@ -112,6 +137,9 @@ struct StepsPass : PassInfoMixin<StepsPass> {
             if (!function.getName().contains("__pest_"))
                 count_steps(function);
         }
+        note_floating_point_access(module);
+        pest::instrument::summarise_flow(module);
+        pest::instrument::mark_blocks(module);
         return PreservedAnalyses::none();
     }
     static bool isRequired() { return true; }
