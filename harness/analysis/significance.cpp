@@ -41,8 +41,9 @@ std::vector<double> ways_to_each_u(const std::vector<std::size_t>& ties, std::si
     ways[0][0] = 1;
     std::size_t dealt = 0;
     for (const std::size_t tie : ties) {
-        for (std::size_t i = std::min(m, dealt) + 1; i-- > 0 && dealt - i <= n;) {
-            const std::size_t others = dealt - i;
+        // From the fullest first sample down, so that no state gains from this tie twice.
+        for (std::size_t others = dealt - std::min(m, dealt); others <= std::min(n, dealt); ++others) {
+            const std::size_t i = dealt - others;
             double choices = 1;
             for (std::size_t taken = 1; taken <= tie && i + taken <= m; ++taken) {
                 choices = choices * static_cast<double>(tie - taken + 1) / static_cast<double>(taken);

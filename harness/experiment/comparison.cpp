@@ -35,7 +35,7 @@ std::vector<ShardPiece> missing_pieces(const PreparedStudy& comparison, Shard sh
 std::optional<StrategySpec> sampler_of(const PreparedStudy& comparison, std::size_t module) {
     const PreparedStudy::Part& part = comparison.modules[module];
     try {
-        const StrategySpec uniform = parse_strategy(part.bench->module(), "random");
+        StrategySpec uniform = parse_strategy(part.bench->module(), "random");
         start_strategy(*part.bench, uniform, 0, 1);
         return uniform;
     } catch (const Unsuitable&) {

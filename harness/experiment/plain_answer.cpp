@@ -46,7 +46,7 @@ std::string lead_over_runner_up(const Figures& figures, const std::string& scope
         if (score.mean_killed == first.mean_killed)
             tied.push_back(score.strategy);
     tied.pop_back();
-    const std::string tie = fmt::format(
+    std::string tie = fmt::format(
         "No strategy is ahead in kills {}: {} and {} each kill {:.2f} of {} faults in a trial.\n", scope,
         fmt::join(tied, ", "), figures.by_strategy[tied.size()].strategy, first.mean_killed, first.faults);
     if (first.napfd.mean == second.napfd.mean)
