@@ -94,3 +94,10 @@ TEST_CASE("check fails an oracle that is unrepeatable or undefined within its do
           "oracle,sanitizer,broken\n" + no_variants + '1');
     CHECK(oracle_findings("return 60 / a;", "") == "oracle,sanitizer,note\n" + no_variants + '0');
 }
+
+TEST_CASE("check raises no alarm at an oracle that fills a vector") {
+    const Files module(
+        {{"oracle.cpp", "#include <vector>\nint oracle(int a) { return std::vector<int>(a, 2).back(); }"},
+         {"module.toml", "domain.a = '1..9'"}});
+    CHECK(findings_of(module) == "variants,witness,note\n0");
+}

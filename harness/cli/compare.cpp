@@ -83,9 +83,6 @@ Records complete_shard(const PreparedStudy& comparison, const ResultFolder& fold
     Journal journal = folder.journal(shard);
     ProgressLine progress("running trials");
     run_shard(comparison, shard, records, journal, jobs, progress.callback());
-    if (clock_verdicts() > 0)
-        note(fmt::format("{} came from the clock, and may differ on another machine",
-                         counted(clock_verdicts(), "hang verdict")));
     return records;
 }
 

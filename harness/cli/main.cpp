@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/output.hpp"
+#include "execute/runner.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -68,7 +69,13 @@ int run_command_line(std::vector<std::string> words) {
         print(help_for(command));
         return 0;
     }
-    return command.run(arguments);
+    const int status = command.run(arguments);
+    if (clock_verdicts() > 0)
+        note(
+            fmt::format("{} came from the clock and not from the step budget, so may depend on the machine's "
+                        "load; [limits] seconds in module.toml sets the clock",
+                        counted(clock_verdicts(), "hang verdict")));
+    return status;
 }
 
 } // namespace

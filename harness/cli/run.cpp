@@ -162,9 +162,6 @@ int run_kill_tables(const Arguments& arguments) {
     }
     if (matrix)
         matrix->close();
-    if (clock_verdicts() > 0)
-        note(fmt::format("the clock, not the step budget, gave {}; a busier machine could give others",
-                         counted(clock_verdicts(), "hang verdict")));
     write_html(arguments, tables, taxonomy);
     print_kill_tables(tables, taxonomy, arguments, by);
     return 0;
