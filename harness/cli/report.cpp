@@ -33,6 +33,18 @@ std::vector<Module> read_report_operands(const Arguments& arguments, const TestO
     return modules;
 }
 
+// One set of the first strategy whose tests PEST makes; a suite is taken whole, unless a size is given.
+std::optional<StrategySpec> sampling_strategy(const std::vector<StrategySpec>& strategies,
+                                              std::optional<std::size_t> size) {
+    const auto found = std::ranges::find(strategies, false, &StrategySpec::external);
+    if (found == strategies.end())
+        return std::nullopt;
+    StrategySpec sample = *found;
+    sample.sets = 1;
+    sample.size = size.value_or(sample.kind->fixed ? sample.size : default_report_sample);
+    return sample;
+}
+
 void survey_module(Module module, const Arguments& arguments, const TestOptions& tests, Report& report) {
     const Workbench bench(std::move(module));
     ProgressLine line(bench.module().name);
@@ -41,15 +53,16 @@ void survey_module(Module module, const Arguments& arguments, const TestOptions&
         line.relabel(stage);
         line.update(done, total);
     };
-    const std::size_t sample = arguments.count("sample").value_or(default_report_sample);
+
     const std::vector<StrategySpec> strategies = survey_strategies(bench, tests);
+    const std::optional<StrategySpec> sample = sampling_strategy(strategies, arguments.count("sample"));
     const KillTable& table =
         report.modules.emplace_back(with_witnesses(make_kill_table(bench, strategies, options), options.jobs))
             .kills;
     if (!table.pie_problem.empty())
         note(fmt::format("{}: no PIE figures: {}", table.module.name, table.pie_problem));
-    else if (options.pie)
-        report.sources.push_back(survey_source(bench, strategies.front(), sample, options));
+    else if (options.pie && sample)
+        report.sources.push_back(survey_source(bench, *sample, options));
 }
 
 int run_report(const Arguments& arguments) {
@@ -76,7 +89,8 @@ const RegisterCommand report_command(
                                     {"all", "", "every built-in module, beside the operands"}} +
                 test_options() +
                 std::vector<Option>{
-                    {"sample", "N", "tests of the first strategy for the Testability view (default: 300)"},
+                    {"sample", "N",
+                     "tests of the first strategy for the Testability view (default: 300, or a whole suite)"},
                     {"taxonomy", "NAME", "the taxonomy shown first: beizer, odc, oo or your own TOML file"},
                     {"no-pie", "", "leave out PIE and mutation analysis, which take most of the time"},
                     jobs_option(),

@@ -2,6 +2,8 @@
 #include "base/text.hpp"
 #include "report/page_tables.hpp"
 
+#include <algorithm>
+
 namespace pest {
 namespace {
 
@@ -63,24 +65,38 @@ Table source_locations(const SourceReport& source) {
     return table;
 }
 
+// What stands before and after the mutant's text on its lines, within its location.
+std::pair<std::string, std::string> mutant_surroundings(const Metamutant& metamutant, const Mutant& mutant) {
+    const std::string_view text = metamutant.sources[mutant.span.file].text;
+    const SourceSpan& home = mutant_home(metamutant, mutant);
+    const std::size_t begin =
+        std::clamp(home.begin, mutant.span.begin - (mutant.span.column - 1), mutant.span.begin);
+    const std::string_view before = text.substr(begin, mutant.span.begin - begin);
+    const std::string_view after =
+        text.substr(mutant.span.end, std::max(home.end, mutant.span.end) - mutant.span.end);
+    return {before.size() > code_bytes_shown ? "... " : std::string(before),
+            abridged(after.substr(0, after.find('\n')), code_bytes_shown)};
+}
+
 Table source_mutants(const SourceReport& source) {
     std::vector<std::optional<double>> infection(source.metamutant.mutants.size());
     if (source.pie)
         for (const LocationFigures& location : source.pie->locations)
             for (const MutantInfection& mutant : location.mutants)
                 infection[mutant.mutant] = mutant.tests.rate();
-    Table table =
-        table_with({"id", "file", "line", "operator", "original", "replacement", "status", "infection"});
+    Table table = table_with({"id", "file", "line", "operator", "original", "replacement", "status",
+                              "infection", "before", "after"});
     for (std::size_t index = 0; index < infection.size(); ++index) {
         const Mutant& mutant = source.metamutant.mutants[index];
         const SourceSpan& span = mutant_home(source.metamutant, mutant);
         if (source.mutation && source.mutation->outcomes[index].status == MutantStatus::uncompilable)
             continue;
+        const auto [before, after] = mutant_surroundings(source.metamutant, mutant);
         table.add({mutant.id, source.file_names[span.file], span.line, name_of(mutant.kind),
                    abridged(mutant.original, code_bytes_shown),
                    abridged(mutant.replacement, code_bytes_shown),
                    source.mutation ? name_of(source.mutation->outcomes[index].status) : Table::Cell(),
-                   infection[index]});
+                   infection[index], before, after});
     }
     return table;
 }

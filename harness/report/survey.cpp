@@ -46,20 +46,21 @@ std::vector<StrategySpec> survey_strategies(const Workbench& bench, const TestOp
         } catch (const Unsuitable&) {
             continue;
         }
-        std::erase_if(chosen, [&](const StrategySpec& other) { return other.name == name; });
+        std::erase_if(chosen, [&](const StrategySpec& other) {
+            return other.name == name || other.definition == name;
+        });
         general.push_back(std::move(spec));
     }
     general.insert(general.end(), chosen.begin(), chosen.end());
     return general;
 }
 
-SourceReport survey_source(const Workbench& bench, StrategySpec strategy, std::size_t sample,
+SourceReport survey_source(const Workbench& bench, const StrategySpec& strategy,
                            const KillTableOptions& options) {
     const Module& module = bench.module();
     if (options.progress)
         options.progress(module.name + ": testability", 0, 0);
-    strategy.sets = 1;
-    strategy.size = sample;
+
     SourceReport source{
         module.name, {strategy}, build_metamutant(module, module.oracle, {.jobs = options.jobs})};
     Batch batch(module);

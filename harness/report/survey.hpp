@@ -8,12 +8,12 @@ namespace pest {
 // Runs each variant's witness on it and on the oracle.
 ModuleReport with_witnesses(KillTable table, unsigned jobs);
 
-// The module's default strategies, after those general ones that suit it, which get one budget in every
-// module.
+// The named strategies. With none: the general ones that suit the module, with one budget in every module,
+// and then those of its defaults that are not among them.
 std::vector<StrategySpec> survey_strategies(const Workbench& bench, const TestOptions& options);
 
-// PIE and mutation analysis of the oracle, on the first `sample` tests of the strategy.
-SourceReport survey_source(const Workbench& bench, StrategySpec strategy, std::size_t sample,
+// PIE and mutation analysis of the oracle, on the tests of the strategy.
+SourceReport survey_source(const Workbench& bench, const StrategySpec& strategy,
                            const KillTableOptions& options);
 
 } // namespace pest

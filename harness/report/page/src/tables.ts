@@ -106,8 +106,10 @@ export interface Location extends Place, Pie, Record<`${keyof Pie}_${"low" | "hi
 export interface Mutant extends Place {
   id: string;
   operator: string;
+  before: string;
   original: string;
   replacement: string;
+  after: string;
   status: string | null;
   infection: Rate;
 }

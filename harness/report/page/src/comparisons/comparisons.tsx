@@ -3,7 +3,7 @@ import { PredictionFigure } from "../figures/prediction";
 import { useTables } from "../load";
 import { chosen } from "../route";
 import type { Score, StudyTables } from "../tables";
-import { amount, counted, linesOf, percent, shortRate, unique } from "../text";
+import { amount, counted, percent, shortRate, unique } from "../text";
 import { KillCurves, SurvivalCurves } from "./curves";
 import { ClassMatrix, EffectMatrix, FaultMatrix } from "./matrices";
 import { CriticalDifference } from "./ranks";
@@ -43,7 +43,7 @@ function Summary(scope: Scope) {
   const inScope = (row: { module: string }) => module === "" || row.module === module;
   return (
     <>
-      <p class="answer">{linesOf(study.answer).join(" ")}</p>
+      <p class="answer">{study.answer}</p>
       <Scores {...scope} />
       {tables.skipped.filter(inScope).map((row) => (
         <p class="quiet">

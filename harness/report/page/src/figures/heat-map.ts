@@ -59,6 +59,7 @@ export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, row
       orient: "top",
       title,
       titleFontWeight: "bold",
+      titleAnchor: "start",
       ticks: false,
       domain: false,
       labelPadding: 6,
@@ -86,7 +87,7 @@ export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, row
           mark: { type: "text" },
           encoding: {
             text: { field: "text" },
-            color: { condition: { test: "datum.opacity >= 0.8", value: "#ffffff" } },
+            color: { condition: { test: "datum.opacity >= 0.76", value: "#ffffff" } },
           },
         } as const,
       ],

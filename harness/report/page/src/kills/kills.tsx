@@ -62,7 +62,7 @@ export function KillsView({ report, route }: ViewProps) {
     report.taxonomies.map((row) => row.taxonomy),
     route.settings.taxonomy,
   );
-  const level = chosen(["groups", "classes", "variants"], route.settings.level);
+  const level = chosen(["groups", "classes", "variants"], route.settings.level ?? (module && "classes"));
   const rows = killRows(report, route, { module, taxonomy, level });
   const data = rows.flatMap(({ name, kills }) => kills.map((own) => ({ row: name, class: "", variant: "", ...own })));
   const problem = report.modules.find((row) => row.module === module)?.pie_problem;

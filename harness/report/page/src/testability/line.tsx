@@ -7,9 +7,12 @@ function Mutants({ rows }: { rows: Mutant[] }) {
     [
       "Change",
       (row) => (
-        <>
-          <code class="oracle">{row.original}</code> → <code class="variant">{row.replacement || "(nothing)"}</code>
-        </>
+        <code>
+          {row.before}
+          <del>{row.original}</del>
+          <ins>{row.replacement}</ins>
+          {row.after}
+        </code>
       ),
     ],
     ["Operator", (row) => row.operator],
