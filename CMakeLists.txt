@@ -11,6 +11,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# Most of a file's compile time goes in the standard headers, so files are compiled in groups.
+option(CMAKE_UNITY_BUILD "Compile several files as one: a faster first build, slower rebuilds" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 # The build tree has the shape of an installed one, so PEST finds its parts the same way in both.

@@ -71,7 +71,11 @@ void count_steps(Function& function) {
 void zero_unset_result(ReturnInst& exit) {
     auto* result = dyn_cast_or_null<LoadInst>(exit.getReturnValue());
     auto* local = result != nullptr ? dyn_cast<AllocaInst>(result->getPointerOperand()) : nullptr;
-    if (local != nullptr && local->isStaticAlloca())
+    // A parameter's slot is always set, and AddressSanitizer moves that store to the very start.
+    const auto stores_parameter = [](User* user) {
+        return isa<StoreInst>(user) && isa<Argument>(user->getOperand(0));
+    };
+    if (local != nullptr && local->isStaticAlloca() && none_of(local->users(), stores_parameter))
         IRBuilder<>(&*local->getParent()->getFirstNonPHIOrDbgOrAlloca())
             .CreateStore(Constant::getNullValue(local->getAllocatedType()), local);
 }
