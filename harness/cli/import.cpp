@@ -84,12 +84,13 @@ void note_import(const Import& import, const fs::path& out) {
 }
 
 int run_import(const Arguments& arguments, bool sir) {
-    const fs::path source = fs::weakly_canonical(fs::absolute(arguments.operands[0]) / "").parent_path();
+    const fs::path source = fs::weakly_canonical(fs::absolute(arguments.operands[0]));
     const std::string name = fs::is_directory(source) ? source.filename() : source.stem();
     ImportOptions options{.out = arguments.text("out").value_or(fs::weakly_canonical(name) == source ? name + "-module" : name),
                           .function = arguments.text("function").value_or(""),
                           .flags = arguments.after_dashes,
-                          .jobs = arguments.jobs()};
+                          .plans = !arguments.has("no-plans"),
+.jobs = arguments.jobs()};
     for (const std::string& suite : arguments.all("suite"))
         options.suites.emplace_back(suite);
     const Import import = [&] {
@@ -127,7 +128,7 @@ const RegisterCommand import_sir_command(
                     "result with info/fault-matrix if there is one.",
      .operands = {"DIR"},
      .after_dashes = "COMPILER FLAGS",
-     .options = import_options(),
+     .options = std::vector<Option>{{"no-plans", "", "leave out the ready-made suites, which are thousands of files"}} + import_options(),
      .examples = {{"pest import sir siemens/tcas --out tcas", "then: pest run tcas"}},
      .run = [](const Arguments& arguments) { return run_import(arguments, true); }});
 

@@ -138,11 +138,16 @@ FaultMatrix parse_fault_matrix(std::string_view text, const std::string& file_na
     if (first == lines.end())
         fail("{}: not a fault matrix, as it has no line \"unitest0:\"", file_name);
     FaultMatrix matrix;
+    std::set<std::size_t> tests; // they need not come in order
+    std::size_t test = 0;
     std::size_t cells = 0;
     for (std::size_t at = first - lines.begin(); at < lines.size(); ++at) {
         const std::string_view label = trim(lines[at]);
-        if (label == fmt::format("unitest{}:", matrix.tests)) {
-            ++matrix.tests;
+        if (label.starts_with("unitest")) {
+            const auto number = parse_number<std::size_t>(trim(label.substr(7), ":"));
+            if (!number || !tests.insert(*number).second)
+                fail("{}:{}: expected the number of a new test", file_name, at + 1);
+            test = *number;
             continue;
         }
         const std::string_view value = at + 1 < lines.size() ? trim(lines[at + 1]) : "";
@@ -150,11 +155,12 @@ FaultMatrix parse_fault_matrix(std::string_view text, const std::string& file_na
             fail("{}:{}: expected the next test, or a version and then 0 or 1", file_name, at + 1);
         std::set<std::size_t>& kills = matrix.kills[std::string(label.substr(0, label.size() - 1))];
         if (value == "1")
-            kills.insert(matrix.tests - 1);
+            kills.insert(test);
         ++cells;
         ++at;
     }
-    if (cells != matrix.tests * matrix.kills.size())
+    matrix.tests = *tests.rbegin() + 1;
+    if (matrix.tests != tests.size() || cells != matrix.tests * matrix.kills.size())
         fail("{}: has {} cells for {} tests and {} versions", file_name, cells, matrix.tests, matrix.kills.size());
     return matrix;
 }

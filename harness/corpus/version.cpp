@@ -43,7 +43,7 @@ void choose_entry(Version& version, const fs::path& origin, const fs::path& usua
     if (entries.empty())
         return;
     version.entry = entries.size() == 1 ? fs::path(entries[0]) : usual_entry;
-    for (const fs::path other : entries)
+    for (const std::string& other : entries)
         if (other != version.entry) {
             std::erase(version.sources, other);
             version.files.erase(other);

@@ -194,7 +194,8 @@ Import import_sir(const fs::path& folder, const ImportOptions& options) {
                     "\n[[strategy]]\nname = \"universe\"\nstrategy = \"suite:file=suites/universe.jsonl\"\n");
     Import import{.lacking_files = store_sir_universe(program, out.path())};
     import.versions = add_versions(out.path(), reference, program.versions, options);
-    import.plans = store_sir_plans(program, out.path());
+    if (options.plans)
+        import.plans = store_sir_plans(program, out.path());
     import.warnings = import.plans.problems;
     survey_import(out.path(), import, options.jobs);
     try {

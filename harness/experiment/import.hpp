@@ -13,6 +13,7 @@ struct ImportOptions {
     std::string function; // empty for oracle, or else main
     std::vector<std::string> flags;
     std::vector<fs::path> suites;
+    bool plans = true; // SIR's ready-made suites
     unsigned jobs = 1;
     Progress progress;
 };

@@ -1,0 +1,1 @@
+#define USAGE 1

@@ -1,0 +1,4 @@
+counted(number, limit)
+{
+    return number < limit ? number : 0;
+}
