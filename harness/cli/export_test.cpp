@@ -23,12 +23,15 @@ std::string exported_verdicts(const fs::path& module, const fs::path& suite, con
     const std::string pest = data_folder() / "../../bin/pest";
     run_to_success({pest, "export", module, "--out", "an export"}, work.path());
     run_to_success({pest, "convert", suite, "tests/", "--module", module}, work.path());
-    std::vector<Record> rows = pest_records({"run", module, "--suite", suite, "--no-pie", "--matrix", "m.csv"}, work.path());
+    std::vector<Record> rows =
+        pest_records({"run", module, "--suite", suite, "--no-pie", "--matrix", "m.csv"}, work.path());
     std::map<std::pair<std::string, int>, std::string> verdicts;
     for (Record& cell : csv_records(read_file(work / "m.csv")))
         verdicts[{cell["variant"], std::stoi(cell["test"])}] = cell["verdict"];
 
-    run_to_success({"cmake", "-GNinja", "-S", "an export", "-B", "build", "-DFUZZ=ON", "-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19"}, work.path());
+    run_to_success({"cmake", "-GNinja", "-S", "an export", "-B", "build", "-DFUZZ=ON",
+                    "-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19"},
+                   work.path());
     std::vector<std::string> build{"cmake", "--build", "build", "-j2", "--target", "fuzz_" + fuzzed};
     for (Record& row : rows)
         build.push_back("control_" + row["variant"]);
@@ -43,10 +46,14 @@ std::string exported_verdicts(const fs::path& module, const fs::path& suite, con
             const Finished control = run_program({.words = {work / "build/control_" + variant, test}});
             const std::string verdict(trim(control.output));
             const auto known = verdicts.find({variant, std::stoi(test.filename())});
-            CHECK(verdict == (known != verdicts.end() ? known->second : verdict == "invalid" ? "invalid" : "pass"));
+            CHECK(verdict == (known != verdicts.end() ? known->second
+                              : verdict == "invalid"  ? "invalid"
+                                                      : "pass"));
             CHECK(control.status == (verdict == "pass" ? 0 : verdict == "invalid" ? 2 : 1));
             if (variant == fuzzed)
-                CHECK((run_program({.words = {work / "build/fuzz/" + variant + "/target", test}, .folder = work.path()}).status != 0) == (control.status == 1));
+                CHECK((run_program({.words = {work / "build/fuzz/" + variant + "/target", test},
+                                    .folder = work.path()})
+                           .status != 0) == (control.status == 1));
             invalid += verdict == "invalid" ? 1 : 0;
             seen.insert(verdict);
         }
@@ -59,14 +66,19 @@ std::string exported_verdicts(const fs::path& module, const fs::path& suite, con
 
 TEST_CASE("an exported function's control programs and fuzz target give PEST's verdicts") {
     const auto version = [](const char* name, const char* fault) {
-        return fmt::format("#include <stdio.h>\n#include <stdlib.h>\nint calls;\nint half(int a) {{ return a / 2; }}\n"
-                           "double {}(signed char a, float b) {{ {} return half(a) / (a + 1) + b + calls++; }}\n", name, fault);
+        return fmt::format(
+            "#include <stdio.h>\n#include <stdlib.h>\nint calls;\nint half(int a) {{ return a / 2; }}\n"
+            "double {}(signed char a, float b) {{ {} return half(a) / (a + 1) + b + calls++; }}\n",
+            name, fault);
     };
-    const Files files({{"m/oracle.c", version("oracle", "")},
-                       {"m/module.toml", "[tolerance]\nabsolute = 0.01\n"},
-                       {"m/variants/231_v1.c", version("bug", "if (a == 1) b += 0.001; if (a == 2) b += 1; if (a == 3) puts(\"\");")},
-                       {"m/variants/two words.c", version("bug", "if (a == 1) exit(0); if (a == 2) abort(); while (a == 3) puts(\"more\");")},
-                       {"s.txt", "1 1\n2,1e-2\n+3 0.5\n4 nan\n-1 0\n128 0\n5\n5 1e39\n"}});
+    const Files files(
+        {{"m/oracle.c", version("oracle", "")},
+         {"m/module.toml", "[tolerance]\nabsolute = 0.01\n"},
+         {"m/variants/231_v1.c",
+          version("bug", "if (a == 1) b += 0.001; if (a == 2) b += 1; if (a == 3) puts(\"\");")},
+         {"m/variants/alice.c",
+          version("bug", "if (a == 1) exit(0); if (a == 2) abort(); while (a == 3) puts(\"more\");")},
+         {"s.txt", "1 1\n2,1e-2\n+3 0.5\n4 nan\n-1 0\n128 0\n5\n5 1e39\n"}});
     CHECK(exported_verdicts(files / "m", files / "s.txt", "231_v1") == "crash exit invalid limit pass wrong");
 }
 

@@ -73,14 +73,16 @@ void add_version(const Module& module, const Version& reference, ImportedVersion
 Version read_reference(const fs::path& origin, const std::string& function) {
     Version reference = read_version(origin, function);
     if (reference.entry.empty() && function.empty())
-        fail("{}: defines neither oracle(...) nor main(); name the function with --function", origin.string());
+        fail("{}: defines neither oracle(...) nor main(); name the function with --function",
+             origin.string());
     if (reference.entry.empty())
         fail("{}: does not define {}()", origin.string(), function);
     return reference;
 }
 
 std::vector<ImportedVersion> add_versions(const fs::path& folder, const Version& reference,
-                                          const std::vector<fs::path>& origins, const ImportOptions& options) {
+                                          const std::vector<fs::path>& origins,
+                                          const ImportOptions& options) {
     const Module module = load_module(folder);
     build_subject(module, module.oracle);
     std::set<std::string> taken{"", "oracle", "readme", "retired", "__macosx"};
@@ -112,8 +114,9 @@ void survey_import(const fs::path& folder, Import& import, unsigned jobs) {
     std::vector<ImportedVersion*> versions;
     versions.reserve(module.variants.size());
     for (const Variant& variant : module.variants)
-        versions.push_back(&*std::find_if(import.versions.begin(), import.versions.end(),
-                                          [&](const ImportedVersion& one) { return one.name == variant.name; }));
+        versions.push_back(
+            &*std::find_if(import.versions.begin(), import.versions.end(),
+                           [&](const ImportedVersion& one) { return one.name == variant.name; }));
     std::vector<StrategySpec> suites;
     for (const fs::path& suite : suites_in(folder))
         suites.push_back(suite_strategy(suite));
@@ -148,8 +151,10 @@ void survey_import(const fs::path& folder, Import& import, unsigned jobs) {
             version.same_source_as = first->second;
         if (const auto [first, is_new] = by_kills.emplace(version.kills, version.name); !is_new)
             version.same_kills_as = first->second;
-        notes += fmt::format("{}[{}]\ndescription = {}\n{}", notes.empty() ? "" : "\n", toml_string(version.name),
-                             toml_string("imported from " + printable(version.origin.filename().string())), witnesses[variant]);
+        notes +=
+            fmt::format("{}[{}]\ndescription = {}\n{}", notes.empty() ? "" : "\n", toml_string(version.name),
+                        toml_string("imported from " + printable(version.origin.filename().string())),
+                        witnesses[variant]);
     }
     write_file(folder / "variants.toml", notes);
 }
@@ -178,7 +183,8 @@ void compare_with_published(const fs::path& file, Import& import) {
         version.published = published->second.size();
         version.differs = 0;
         for (std::size_t test = 0; test < import.tests; ++test)
-            if (!import.invalid.contains(test) && published->second.contains(test) != version.kills.contains(test))
+            if (!import.invalid.contains(test) &&
+                published->second.contains(test) != version.kills.contains(test))
                 ++*version.differs;
     }
 }
@@ -189,8 +195,10 @@ Import import_sir(const fs::path& folder, const ImportOptions& options) {
     const SirProgram program = find_sir_program(folder);
     const Version reference = read_reference(program.original, "main");
     NewFolder out(options.out);
-    store_reference(out.path(), reference, fs::canonical(folder).filename().string() + ", from SIR",
-                    absolute_flags(options.flags, fs::current_path()),
+    // SIR's programs index past their arrays on many tests, and its published results let them.
+    std::vector<std::string> flags = absolute_flags(options.flags, fs::current_path());
+    flags.insert(flags.begin(), "-fno-sanitize=array-bounds");
+    store_reference(out.path(), reference, fs::canonical(folder).filename().string() + ", from SIR", flags,
                     "\n[[strategy]]\nname = \"universe\"\nstrategy = \"suite:file=suites/universe.jsonl\"\n");
     Import import{.lacking_files = store_sir_universe(program, out.path())};
     import.versions = add_versions(out.path(), reference, program.versions, options);
@@ -209,7 +217,8 @@ Import import_sir(const fs::path& folder, const ImportOptions& options) {
     return import;
 }
 
-Import import_attempts(const fs::path& reference_path, const fs::path& attempts, const ImportOptions& options) {
+Import import_attempts(const fs::path& reference_path, const fs::path& attempts,
+                       const ImportOptions& options) {
     const Version reference = read_reference(reference_path, options.function);
     if (!fs::is_directory(attempts))
         fail("{}: not a folder; name the folder that holds the attempts", attempts.string());
@@ -233,7 +242,8 @@ Import import_attempts(const fs::path& reference_path, const fs::path& attempts,
     const Module module = load_module(out.path());
     std::set<std::string> suite_names;
     for (const fs::path& suite : options.suites)
-        write_suite(out.path() / "suites" / (free_variant_name(fs::weakly_canonical(suite), suite_names) + ".jsonl"),
+        write_suite(out.path() / "suites" /
+                        (free_variant_name(fs::weakly_canonical(suite), suite_names) + ".jsonl"),
                     read_suite_for(module, suite), module.whole_program());
     Import import{.versions = add_versions(out.path(), reference, origins, options)};
     survey_import(out.path(), import, options.jobs);
