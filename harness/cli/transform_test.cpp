@@ -77,6 +77,8 @@ TEST_CASE("transform lists what it leaves alone at the user's own lines, and ove
     const Finished run = run_pest(command({"--out", "g.c"}), files.path());
     CHECK(contains(run.errors, "f.c:7:5: left alone by nesting: the condition may have a side effect"));
     CHECK(read_file(files / "f.c") == source);
+    CHECK(contains(pest_refusal({"transform", "g.c", "--function", "f"}, files.path()),
+                   "transform the original"));
     CHECK(run_program({.words = {"clang-19", "-std=c89", "-fsyntax-only", files / "g.c"}}).status == 0);
 }
 

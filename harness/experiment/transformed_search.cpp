@@ -55,11 +55,11 @@ std::optional<Program> feedback_program(const Module& module, const Program& pro
 }
 
 const Workbench& bench_for(const Workbench& bench, const StrategySpec& strategy) {
-    if (!transform_plan_of(strategy).has("state") || bench.runs_call_sequences())
-        return bench;
-    if (const std::string why = why_no_call_sequence(bench.module(), bench.signature()); !why.empty())
+    const bool sequences = transform_plan_of(strategy).has("state") && !bench.runs_call_sequences();
+    const std::string why = sequences ? why_no_call_sequence(bench.module(), bench.signature()) : "";
+    if (!why.empty())
         throw Unsuitable(fmt::format("strategy {} on {}: {}", strategy.name, bench.module().name, why));
-    return bench.of_call_sequences();
+    return sequences ? bench.of_call_sequences() : bench;
 }
 
 SearchFindings search_transformed(const Workbench& bench, const TransformPlan& plan, std::size_t budget,

@@ -131,7 +131,7 @@ class Nest {
         flattened_.insert(&branch);
         last_line_ = std::max(last_line_, branch.line);
         copy_declarations_for(*branch.condition, path);
-        const std::string name = rewrite_.fresh_name(fmt::format("line_{}", branch.line));
+        std::string name = rewrite_.fresh_name(fmt::format("line_{}", branch.line));
         code_ += fmt::format("const double {} = {};\n", name, fitness_of(rewrite_, *branch.condition));
         return name;
     }

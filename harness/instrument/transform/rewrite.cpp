@@ -1,5 +1,7 @@
 #include "instrument/transform/rewrite.hpp"
 
+#include <stdexcept>
+
 namespace pest::transform {
 namespace {
 
@@ -70,6 +72,9 @@ EditedText Rewrite::apply(bool keep_lines) const {
     for (const Edit& edit : edits)
         added += edit.text;
     if (const std::string helpers = helpers_for(added); !helpers.empty()) {
+        if (source.find(helpers.substr(0, helpers.find('\n'))) != std::string_view::npos)
+            throw std::runtime_error(
+                "pest transform wrote this file; transform the original with --apply A+B");
         const std::size_t top = source.starts_with("\xEF\xBB\xBF") ? 3 : 0;
         edits.insert({top, top, helpers + globals_ + '\n', INT64_MIN});
     }
