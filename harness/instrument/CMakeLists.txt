@@ -21,6 +21,7 @@ foreach(main ${mains})
     add_library(${name} MODULE ${sources})
     target_link_libraries(${name} PRIVATE pest_llvm)
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1) # these run in every compile
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
   else()
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE pest_tool)
