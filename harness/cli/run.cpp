@@ -4,6 +4,7 @@
 #include "cli/kill_view.hpp"
 #include "cli/output.hpp"
 #include "cli/test_options.hpp"
+#include "corpus/module_files.hpp"
 #include "execute/runner.hpp"
 #include "experiment/kill_rows.hpp"
 
@@ -64,6 +65,7 @@ std::vector<PlannedRun> plan_runs(const Arguments& arguments, const Taxonomy& ta
             fail("{} has no variants to run; put faulty versions in its variants/ folder, or let pest mutate "
                  "derive some",
                  name);
+        select_variants(module, arguments.all("variant"));
         select_classes(module, taxonomy, arguments.all("class"));
         std::vector<StrategySpec> strategies = choose_strategies(module, options);
         if (!module.variants.empty())
@@ -179,6 +181,7 @@ const RegisterCommand run_command({
                    {"by", "ROWS", "only rows by variant, or only rows by class"},
                    {"taxonomy", "NAME", "group by beizer (the default), odc, oo or your own TOML file"},
                    {"class", "CODE", "only the variants in this class or below it", true},
+                   {"variant", "NAME", "only this variant", true},
                    {"matrix", "FILE", "also write each failing cell to this CSV file"},
                    {"no-pie", "", "skip the PIE estimates, which take most of the time"},
                    {"isolation", "MODE", "automatic (the default), or process for a new one for each test"},

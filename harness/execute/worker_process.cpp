@@ -54,8 +54,11 @@ WorkerProcess::WorkerProcess(const Subject& subject, const SharedFile<worker::Ba
             "handle_abort=0:max_malloc_fill_size=1073741824:malloc_fill_byte=0");
         launch.environment.emplace_back("UBSAN_OPTIONS=abort_on_error=1:symbolize=0");
     }
-    if (exchange_.settings.forking)
+    if (exchange_.settings.forking) {
         launch.folder = scratch_.emplace().path();
+        for (std::size_t depth = 0; depth < worker::scratch_depth; ++depth)
+            fs::create_directory(launch.folder /= ".scratch");
+    }
     launch.descriptors = {-1, -1, errors_.get(), theirs.get(), batch.descriptor(), exchange.descriptor()};
     const Confinement confinement(launch.folder);
     launch.before_exec = [&] { return confinement.apply(); };

@@ -18,6 +18,9 @@ inline constexpr int exchange_descriptor = 5;
 inline constexpr std::size_t page_bytes = 4096;
 inline constexpr std::size_t gibibyte = std::size_t{1} << 30U;
 
+// The scratch folder lies within this many otherwise empty ones, so that ../name finds nothing of the user's.
+inline constexpr std::size_t scratch_depth = 4;
+
 // A cell's entry among the verdicts until it has one: for the in-place worker, then for the forking one.
 inline constexpr auto pending = Verdict{0xfe};
 inline constexpr auto deferred = Verdict{0xff};

@@ -113,7 +113,11 @@ long open_for_reading(long path, long flags, long) {
         return static_cast<long>(number);
     }
     // Only in an empty folder is it plain that there is no such file.
-    if (test_file_count != 0 || name.starts_with('/') || name.starts_with('.') || name.size() > NAME_MAX)
+    std::string_view rest = name;
+    for (std::size_t up = 0; up < scratch_depth && rest.starts_with("../"); ++up)
+        rest.remove_prefix(3);
+    if (test_file_count != 0 || rest.empty() || rest.starts_with('/') || rest.starts_with('.') ||
+        rest.size() > NAME_MAX)
         defer();
     return -ENOENT;
 }
