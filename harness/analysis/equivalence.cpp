@@ -13,7 +13,7 @@ namespace pest {
 namespace {
 
 constexpr const char* same_code_proof = "identical optimised code";
-constexpr std::string_view copy_prefix = "__pest_copy_"; // so it counts no steps
+constexpr std::string_view copy_prefix = "pest_copy_";
 constexpr std::size_t least_copies_per_compile = 16;
 
 // Empty if it does not compile. A header's code is that of the program's first file.
@@ -26,7 +26,8 @@ std::string optimised_code(const Metamutant& metamutant, std::size_t file, std::
     std::vector<std::string> flags = subject_flags(program, compiled);
     flags.insert(flags.end(), {"-w", "-g0", "-S", "-emit-llvm", "-fno-unroll-loops", "-fno-vectorize",
                                "-fno-slp-vectorize"});
-    flags.push_back("-fpass-plugin=" + tool_path("steps_pass.so").string()); // it defines what C leaves open
+    // Without its steps, a loop that hangs could be optimised away.
+    flags.push_back("-fpass-plugin=" + tool_path("steps_pass.so").string());
     flags.insert(flags.end(), more_flags.begin(), more_flags.end());
     try {
         return read_file(compile(compiled, flags, program.headers));

@@ -164,11 +164,18 @@ TEST_CASE("each construct's mutants have the verdicts of their own text") {
 }
 
 TEST_CASE("the mutants of generated programs have the verdicts of their own text") {
-    for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    for (std::uint64_t seed = 1; seed <= 4; ++seed) {
         const std::string text = random_program(seed);
         CAPTURE(text);
         Analysed analysed(function_module("generated.c", text), integer_pairs(-3, 4));
         check_against_exports(analysed);
+
+        std::vector<std::size_t> killed;
+        for (const auto& [cell, verdict] : kill_cells(analysed, true))
+            if (killed.empty() || killed.back() != cell.first)
+                killed.push_back(cell.first);
+        CHECK(prove_equivalent(analysed.metamutant, killed, Proofs::quick, 1) ==
+              std::vector<std::string>(killed.size()));
     }
 }
 

@@ -77,3 +77,12 @@ TEST_CASE("a function that runs at compile time gets a build for each mutant") {
     CHECK(analysed.mutate({.proofs = Proofs::none}).outcomes[analysed.mutant("return false")].status ==
           MutantStatus::killed);
 }
+
+TEST_CASE("a loop with no effect is not equivalent to one that hangs") {
+    Analysed analysed(
+        function_module("idle.c",
+                        "int subject(int a, int b) { for (int i = 0; i < 2; i++) {} return a * b; }"),
+        integer_pairs(0, 0));
+    CHECK(prove_equivalent(analysed.metamutant, {analysed.mutant("i--"), analysed.mutant("i != 2")},
+                           Proofs::full, 1) == std::vector<std::string>{"", "identical optimised code"});
+}

@@ -1,6 +1,7 @@
 #include "cli/target.hpp"
 
 #include "base/text.hpp"
+#include "compile/cache.hpp"
 #include "corpus/c_tokens.hpp"
 #include "corpus/compile_commands.hpp"
 #include "corpus/module_files.hpp"
@@ -19,6 +20,14 @@ __attribute__((constructor)) static void __pest_start_fuzzer(void) {
     LLVMFuzzerInitialize(&argc, &argv);
 }
 )";
+
+SourceFile fuzzer_start_file() {
+    const auto write = [](const fs::path& folder) {
+        write_file(folder / "start.c", fuzzer_start);
+        return std::vector<fs::path>();
+    };
+    return {cached(Hash().add(fuzzer_start), write) / "start.c", fuzzer_start};
+}
 
 bool is_header_file(const fs::path& path) {
     constexpr std::array endings{".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp"};
@@ -81,8 +90,7 @@ void read_own_files(Target& target, const Arguments& arguments) {
         return defines_function(file.text, "LLVMFuzzerInitialize");
     };
     if (program.function == fuzzer_entry && std::ranges::any_of(program.files, initialises))
-        program.files.push_back(
-            {program.files.front().path.parent_path() / "pest_fuzzer_start.c", fuzzer_start});
+        program.files.push_back(fuzzer_start_file());
 }
 
 void read_module_target(Target& target, const Arguments& arguments) {

@@ -459,27 +459,6 @@ std::optional<Translation> finished(const Source& source, Translation made, Qual
 
 } // namespace
 
-std::optional<tables::Type> stored_type(const Source& source, const Expr* lvalue) {
-    auto type = source.scalar(lvalue->getType());
-    if (const FieldDecl* field = lvalue->getSourceBitField(); type && field && type->kind != Kind::boolean)
-        type->bits = std::min<unsigned>(type->bits, field->getBitWidthValue(source.context()));
-    return type;
-}
-
-std::optional<tables::Bits> constant_value(const Source& source, const Expr* expression) {
-    Expr::EvalResult result;
-    if (expression->isValueDependent() ||
-        any_within(expression, [](const Stmt* part) { return isa<CallExpr>(part); }) ||
-        !expression->EvaluateAsRValue(result, source.context()) || result.HasSideEffects ||
-        result.HasUndefinedBehavior)
-        return std::nullopt;
-    if (result.Val.isInt())
-        return result.Val.getInt().extOrTrunc(64).getZExtValue();
-    if (result.Val.isFloat())
-        return std::bit_cast<tables::Bits>(result.Val.getFloat().convertToDouble());
-    return std::nullopt;
-}
-
 std::optional<Translation> translate_value(Surroundings around, const Expr* expression,
                                            const IslandOptions& options) {
     const Source& source = around.source;

@@ -45,12 +45,6 @@ std::optional<Translation> translate_value(Surroundings around, const clang::Exp
 std::optional<Translation> translate_assignment(Surroundings around, const clang::Expr* assignment,
                                                 const IslandOptions& options);
 
-// The type of an lvalue's object, which for a bit-field is narrower than it says.
-std::optional<tables::Type> stored_type(const Source& source, const clang::Expr* lvalue);
-
-// Empty if it is no constant, or works one out by a call.
-std::optional<tables::Bits> constant_value(const Source& source, const clang::Expr* expression);
-
 // Fills in translation.island.mutations, less the deletion.
 void add_mutations(Surroundings around, Translation& translation);
 

@@ -39,8 +39,12 @@ std::size_t function_number(Walk& walk, const FunctionDecl& function, Bytes byte
 
 void walk_function(Walk& walk, const FunctionDecl& function) {
     if (!function.doesThisDeclarationHaveABody() || !function.getBody() || function.isImplicit() ||
-        function.isDefaulted() || function.isDependentContext())
+        function.isDefaulted())
         return;
+    if (function.isDependentContext()) {
+        walk.templates.push_back(&function);
+        return;
+    }
     const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
     const FunctionDecl& written = pattern ? *pattern : function;
     const auto bytes = walk.source.origin(written.getSourceRange());
@@ -59,6 +63,22 @@ void walk_function(Walk& walk, const FunctionDecl& function) {
         FunctionWalker(walk, function, number).run();
 }
 
+void skip_what_cannot_run(Walk& walk) {
+    const Source& source = walk.source;
+    for (const FunctionDecl* function : walk.compile_time)
+        if (const auto bytes = source.origin(function->getSourceRange()))
+            for (LocationPlan& location : walk.plan.locations)
+                if (bytes->begin <= location.bytes.begin && location.bytes.end <= bytes->end)
+                    location.skipped = compile_time_reason;
+    for (const FunctionDecl* function : walk.templates) {
+        const auto bytes = source.origin(function->getSourceRange());
+        const std::size_t known = walk.plan.functions.size();
+        if (bytes && function_number(walk, *function, *bytes) == known)
+            walk.skip(function->getBody()->getSourceRange(), LocationKind::call, known,
+                      "a template that is never instantiated");
+    }
+}
+
 FileID file_to_list(const std::vector<std::string>& arguments, SourceManager& files) {
     const auto option = llvm::find(arguments, "--header");
     if (option == arguments.end())
@@ -75,11 +95,7 @@ void print_listing(const std::vector<std::string>& arguments, ASTContext& contex
     Walk walk{source, llvm::is_contained(arguments, "--scope")};
     walk.plan = {source.text(), source.cplusplus(), [&](Bytes bytes) { return source.span(bytes); }, {{}}};
     walk.declaration(context.getTranslationUnitDecl());
-    for (const FunctionDecl* function : walk.compile_time)
-        if (const auto bytes = source.origin(function->getSourceRange()))
-            for (LocationPlan& location : walk.plan.locations)
-                if (bytes->begin <= location.bytes.begin && location.bytes.end <= bytes->end)
-                    location.skipped = compile_time_reason;
+    skip_what_cannot_run(walk);
     Listing listing = make_listing(walk.plan);
     wire::Writer writer;
     wire::transfer(writer, listing);
@@ -124,15 +140,17 @@ void Walk::declaration(const Decl* declared) {
     if (const auto* function = dyn_cast<FunctionDecl>(declared)) {
         walk_function(*this, *function);
     } else if (const auto* generic = dyn_cast<FunctionTemplateDecl>(declared)) {
+        declaration(generic->getTemplatedDecl());
         for (const FunctionDecl* instance : generic->specializations())
             declaration(instance->getDefinition());
     } else if (const auto* generic_class = dyn_cast<ClassTemplateDecl>(declared)) {
+        declaration(generic_class->getTemplatedDecl());
         for (const Decl* instance : generic_class->specializations())
             declaration(instance);
     } else if (const auto* companion = dyn_cast<FriendDecl>(declared)) {
         declaration(companion->getFriendDecl());
     } else if (const auto* variable = dyn_cast<VarDecl>(declared)) {
-        if (variable->hasInit())
+        if (variable->hasInit() && !variable->isTemplated())
             static_initialiser(*variable, 0);
         any_within(variable->getInit(), [&](const Stmt* part) {
             // Only the outermost: a function's walk finds the lambdas in it.

@@ -1,11 +1,13 @@
 #include "instrument/metamutant/source.hpp"
 
+#include <bit>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
 namespace pest::instrument {
 
 using namespace clang;
+using tables::Kind;
 
 Source::Source(ASTContext& context, FileID file)
     : context_(context), files_(context.getSourceManager()), file_(file), text_(files_.getBufferData(file)) {}
@@ -62,7 +64,6 @@ std::size_t Source::count_identifier(Bytes within, llvm::StringRef name) const {
 }
 
 std::optional<tables::Type> Source::scalar(QualType type) const {
-    using tables::Kind;
     if (type.isNull() || type->isDependentType() || type->isVariablyModifiedType() || type->isBitIntType())
         return std::nullopt;
     if (type->isPointerType())
@@ -93,6 +94,27 @@ std::string Source::spelling(QualType type) const {
         return cplusplus() ? "bool" : "_Bool";
     return base->isBuiltinType() && !base->isNullPtrType() ? type.getAsString(context_.getPrintingPolicy())
                                                            : "";
+}
+
+std::optional<tables::Type> stored_type(const Source& source, const Expr* lvalue) {
+    auto type = source.scalar(lvalue->getType());
+    if (const FieldDecl* field = lvalue->getSourceBitField(); type && field && type->kind != Kind::boolean)
+        type->bits = std::min<unsigned>(type->bits, field->getBitWidthValue(source.context()));
+    return type;
+}
+
+std::optional<tables::Bits> constant_value(const Source& source, const Expr* expression) {
+    Expr::EvalResult result;
+    if (expression->isValueDependent() ||
+        any_within(expression, [](const Stmt* part) { return isa<CallExpr>(part); }) ||
+        !expression->EvaluateAsRValue(result, source.context()) || result.HasSideEffects ||
+        result.HasUndefinedBehavior)
+        return std::nullopt;
+    if (result.Val.isInt())
+        return result.Val.getInt().extOrTrunc(64).getZExtValue();
+    if (result.Val.isFloat())
+        return std::bit_cast<tables::Bits>(result.Val.getFloat().convertToDouble());
+    return std::nullopt;
 }
 
 bool any_within(const Stmt* statement, llvm::function_ref<bool(const Stmt*)> wanted) {

@@ -44,6 +44,12 @@ class Source {
     std::string_view text_;
 };
 
+// The type of an lvalue's object, which for a bit-field is narrower than it says.
+std::optional<tables::Type> stored_type(const Source& source, const clang::Expr* lvalue);
+
+// Empty if it is no constant, or works one out by a call.
+std::optional<tables::Bits> constant_value(const Source& source, const clang::Expr* expression);
+
 // Whether `wanted` holds for the statement or anything in it.
 bool any_within(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt*)> wanted);
 

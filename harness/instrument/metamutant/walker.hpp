@@ -18,6 +18,7 @@ struct Walk {
     Effects effects;
     std::set<const clang::Decl*> visited;
 
+    std::vector<const clang::FunctionDecl*> templates;
     std::set<const clang::FunctionDecl*> compile_time; // those that a constexpr initialiser calls
 
     void static_initialiser(const clang::VarDecl& variable, std::size_t function);
