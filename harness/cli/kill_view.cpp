@@ -368,7 +368,7 @@ std::string show_corpus_kills(std::vector<KillTable> tables, const KillView& vie
     }
     lines.push_back(total_line(tables));
     lines.back().section = counted(tables.size(), "module");
-    const std::string text = layout.tables(class_labels, lines, KillFigure::found);
+    std::string text = layout.tables(class_labels, lines, KillFigure::found);
     if (view.format != Format::table)
         return text;
     for (const StrategyKills& column : tables.front().strategies)

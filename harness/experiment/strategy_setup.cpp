@@ -102,7 +102,7 @@ std::unique_ptr<Strategy> StrategySetup::suite(std::string_view name) const {
         for (const Parameter& parameter : bench.signature().parameters)
             fields.push_back(parameter.name);
     return std::make_unique<StreamedSuite>(
-        SuiteReader(spec.folder / text(name), bench.module().whole_program(), std::move(fields)));
+        SuiteReader(spec.folder / text(name), bench.module().whole_program(), fields));
 }
 
 void StrategySetup::refuse(const std::string& why) const {

@@ -31,6 +31,7 @@ std::vector<std::string> settings_in(std::string_view text) {
 
 void set_parameters(StrategySpec& spec, std::string_view text) {
     std::vector<std::string> names;
+    names.reserve(spec.kind->parameters.size());
     for (const StrategyKind::Parameter& parameter : spec.kind->parameters)
         names.push_back(parameter.name);
 
@@ -64,6 +65,7 @@ void set_parameters(StrategySpec& spec, std::string_view text) {
 
 [[noreturn]] void refuse_unknown_strategy(const Module& module, std::string_view name) {
     std::vector<std::string> known;
+    known.reserve(module.strategies.size());
     for (const NamedStrategy& named : module.strategies)
         known.push_back(named.name);
     for (const StrategyKind* kind : strategy_kinds())
