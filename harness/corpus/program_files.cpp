@@ -152,13 +152,18 @@ std::string test_from_file(const fs::path& path, bool whole_program) {
     return whole_program && !is_packed(bytes) ? pack({.input = bytes}) : bytes;
 }
 
-void attach_named_files(ProgramTest& test, const fs::path& folder) {
+void attach_named_files(ProgramTest& test, const fs::path& folder, PlainArguments* plain) {
     std::size_t bytes = 0;
     for (const std::string& name : test.arguments) {
         const auto is_it = [&](const ProgramTest::File& file) { return file.name == name; };
         if (name.starts_with('/') || std::any_of(test.files.begin(), test.files.end(), is_it) ||
-            !names_a_file(folder / name))
+            (plain != nullptr && plain->contains(name)))
             continue;
+        if (!names_a_file(folder / name)) {
+            if (plain != nullptr && plain->size() < 65536 && name.size() < 64)
+                plain->insert(name);
+            continue;
+        }
         test.files.push_back({name, read_test_file(folder / name)});
         bytes += test.files.back().bytes.size();
         if (bytes > max_test_bytes)
@@ -167,12 +172,12 @@ void attach_named_files(ProgramTest& test, const fs::path& folder) {
     }
 }
 
-std::string packed_line(std::string_view line, const fs::path& folder) {
+std::string packed_line(std::string_view line, const fs::path& folder, PlainArguments* plain) {
     if (is_packed(line))
         return std::string(line);
     std::string input_file;
     ProgramTest test = parse_test_line(line, input_file);
-    attach_named_files(test, folder);
+    attach_named_files(test, folder, plain);
     if (input_file.empty() && test.files.empty())
         return std::string(line);
     if (names_a_file(folder / input_file))

@@ -4,16 +4,21 @@
 #include "base/files.hpp"
 #include "corpus/program_test.hpp"
 
+#include <unordered_set>
+
 namespace pest {
 
 // Arguments in shell quoting; `input_file` gets the word after an unquoted <. Nothing is expanded.
 ProgramTest parse_test_line(std::string_view line, std::string& input_file);
 
+// Arguments found to name no file. Most are numbers that recur, and asking the disk costs more than the test.
+using PlainArguments = std::unordered_set<std::string>;
+
 // Adds each file that an argument names, relative to `folder`.
-void attach_named_files(ProgramTest& test, const fs::path& folder);
+void attach_named_files(ProgramTest& test, const fs::path& folder, PlainArguments* plain = nullptr);
 
 // A line of a suite as a test's bytes, with its `< file` and named files read from `folder`.
-std::string packed_line(std::string_view line, const fs::path& folder);
+std::string packed_line(std::string_view line, const fs::path& folder, PlainArguments* plain = nullptr);
 
 bool is_packed(std::string_view bytes);
 std::string pack_whole(const ProgramTest& test); // in the packed form, even if a line would do

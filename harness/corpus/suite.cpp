@@ -3,9 +3,9 @@
 #include "base/text.hpp"
 #include "corpus/afl_output.hpp"
 #include "corpus/module_files.hpp"
-#include "corpus/test_comp.hpp"
 #include "corpus/program_files.hpp"
 #include "corpus/suite_lines.hpp"
+#include "corpus/test_comp.hpp"
 
 #include <algorithm>
 
@@ -61,7 +61,8 @@ SuiteSource open_suite(const fs::path& suite, bool whole_program,
                        const std::vector<std::string>& parameters) {
     if (is_test_comp_suite(suite)) {
         if (whole_program)
-            fail("{}: a Test-Comp suite holds a function's numbers, and this module is a whole program", suite.string());
+            fail("{}: a Test-Comp suite holds a function's numbers, and this module is a whole program",
+                 suite.string());
         return test_comp_source(suite, parameters);
     }
     const SuiteForm form = suite_form(suite);
@@ -80,6 +81,7 @@ struct SuiteReader::State {
     fs::path suite;
     bool whole_program = false;
     SuiteSource next;
+    PlainArguments plain{};
 };
 
 SuiteReader::SuiteReader(const fs::path& suite, bool whole_program,
@@ -98,7 +100,7 @@ bool SuiteReader::read(Tests& tests, std::size_t count, std::size_t bytes) {
         if (!entry)
             break;
         if (state_->whole_program && !entry->complete) {
-            packed = packed_line(entry->input, state_->suite.parent_path());
+            packed = packed_line(entry->input, state_->suite.parent_path(), &state_->plain);
             entry->input = packed;
         }
         if (entry->input.size() > max_test_bytes)

@@ -116,11 +116,12 @@ class JsonTestReader {
                 std::erase_if(test.files, [&](const ProgramTest::File& file) { return file.name == name; });
                 test.files.push_back({name, scalar_text(content, "a file's content")});
             }
-        attach_named_files(test, folder_);
+        attach_named_files(test, folder_, &plain_);
         return test;
     }
 
     fs::path folder_;
+    mutable PlainArguments plain_;
     bool whole_program_;
     std::string input_;
 };
