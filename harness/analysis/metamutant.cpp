@@ -25,9 +25,14 @@ Listing list_source(const Program& program, const SourceFile& source, const Meta
         bytes = run_clang_tool("metamutant", arguments, program, source);
     } else {
         arguments.insert(arguments.end(), {"--header", source.path});
+        std::vector<const SourceFile*> includers;
         for (const SourceFile& file : program.files)
-            if (bytes.empty())
-                bytes = run_clang_tool("metamutant", arguments, program, file);
+            if (!run_clang_tool("metamutant", arguments, program, file).empty())
+                includers.push_back(&file);
+        if (includers.size() > 1)
+            arguments.emplace_back("--shared");
+        if (!includers.empty())
+            bytes = run_clang_tool("metamutant", arguments, program, *includers.front());
     }
     Listing listing;
     if (wire::Reader reader{bytes}; !bytes.empty())

@@ -157,6 +157,10 @@ void MutationAnalysis::State::run_together(Round& round, std::span<const std::si
 }
 
 void MutationAnalysis::State::run_alone(Round& round, std::size_t mutant) {
+    if (!options.own_builds) {
+        result.outcomes[mutant].status = MutantStatus::uncompilable;
+        return;
+    }
     try {
         if (!own_builds[mutant])
             own_builds[mutant] =

@@ -14,6 +14,7 @@ struct MutationOptions {
     Proofs proofs = Proofs::quick;
     // Told of each killing cell, one call at a time and in no fixed order. Tests count from 1.
     std::function<void(std::size_t mutant, std::uint64_t test, Verdict verdict)> on_kill;
+    bool own_builds = true; // if not, the mutants of skipped locations are left out as `uncompilable`
 };
 
 // `uncompilable` is only for a mutant of a skipped location; it is left out of every count.

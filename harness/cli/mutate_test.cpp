@@ -119,3 +119,14 @@ TEST_CASE("with no valid test there is an error and no score") {
             CHECK(contains(done.errors, "no test is valid"));
         }
 }
+
+TEST_CASE("a template in a header is analysed only if one file includes it") {
+    const Files files({{"twice.hpp", "template <class T> T twice(T x) { return x + x; }\n"},
+                       {"one.cpp", "#include \"twice.hpp\"\nint f(int a) { return twice(a) - 1; }\n"},
+                       {"two.cpp", "#include \"twice.hpp\"\ndouble g(double a) { return twice(a); }\n"}});
+    std::vector<std::string> words{"pie",      "one.cpp", "twice.hpp", "--function", "f",
+                                   "--domain", "a=0..9",  "--format",  "csv"};
+    CHECK(contains(run_pest(words, files.path()).output, "twice.hpp,1,35,return,1"));
+    words.insert(words.end(), {"--", "two.cpp"});
+    CHECK(contains(run_pest(words, files.path()).errors, "skipped twice.hpp:1:33: a template in a header"));
+}

@@ -103,7 +103,8 @@ int run_pie(const Arguments& arguments) {
     } else if (by != "location") {
         print(view.summaries(by == "line"       ? SummaryLevel::line
                              : by == "function" ? SummaryLevel::function
-                                                : SummaryLevel::program),
+                                                : SummaryLevel::program,
+                             format),
               format);
     } else if (options.locations && format == Format::table) {
         for (const LocationFigures& figures : result.locations)

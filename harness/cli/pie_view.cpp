@@ -163,20 +163,22 @@ Table PieView::main_figures(const std::vector<const LocationFigures*>& rows) con
     return table;
 }
 
-Table PieView::summaries(SummaryLevel level) const {
-    Table table{{{"locations"},
-                 {"unreached"},
+Table PieView::summaries(SummaryLevel level, Format format) const {
+    Table table{{{"locations", "all", "locations"},
+                 {"unreached", "unrun", "locations"},
                  {"execution", "E"},
                  {"infection", "I"},
                  {"propagation", "P"},
                  {"sensitivity", "mean", "sensitivity"},
                  {"testability", "least", "sensitivity"},
-                 {"testability_min", "on minima", "sensitivity"},
-                 {"fault_tolerance", "tolerance"},
-                 {"tests_needed", "tests needed"}}};
+                 {"testability_min", "minima", "sensitivity"},
+                 {"fault_tolerance", "1 - P"},
+                 {"tests_needed", "needs"}}};
     const bool whole = level == SummaryLevel::program;
     if (whole)
         table.columns.insert(table.columns.end(), {{"tests"}, {"drr", "DRR"}});
+    else if (for_people(format))
+        table.columns.insert(table.columns.begin(), {{"at"}, {"function"}});
     else
         table.columns.insert(table.columns.begin(), {{"file"}, {"line"}, {"function"}});
     std::vector<PieSummary> rows = summarise(run.metamutant, result, level);
@@ -197,6 +199,12 @@ Table PieView::summaries(SummaryLevel level) const {
         if (whole)
             row.insert(row.end(), {result.tests - result.invalid - result.unstable,
                                    enumerated ? enumerated->ratio() : Entry()});
+        else if (for_people(format))
+            row.insert(row.begin(), {(run.metamutant.sources.size() > 1
+                                          ? fs::path(run.file_name(summary.file)).filename().string() + ":"
+                                          : "") +
+                                         std::to_string(summary.line),
+                                     excerpt(summary.function, 20)});
         else
             row.insert(row.begin(), {run.file_name(summary.file), summary.line, summary.function});
         table.add(std::move(row));

@@ -14,7 +14,7 @@ struct PieView {
 
     Table every_figure(const std::vector<const LocationFigures*>& rows) const; // for programs
     Table main_figures(const std::vector<const LocationFigures*>& rows) const; // for people
-    Table summaries(SummaryLevel level) const;
+    Table summaries(SummaryLevel level, Format format) const;
     std::string conclusion() const;
     std::string annotated_source() const;
     std::string location_in_full(const LocationFigures& figures) const;

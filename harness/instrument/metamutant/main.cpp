@@ -1,4 +1,5 @@
-// metamutant [--scope] [--header PATH]: prints the Listing of the main file, or of a header that it includes.
+// metamutant [--scope] [--header PATH [--shared]]: prints the Listing of the main file, or of a header that
+// it includes.
 #include "instrument/metamutant/walker.hpp"
 #include "instrument/metamutant/wire.hpp"
 #include "instrument/tool.hpp"
@@ -13,6 +14,9 @@ namespace pest::instrument {
 using namespace clang;
 
 namespace {
+
+// The others may instantiate it with types that this file does not show.
+constexpr const char* shared_template_reason = "a template in a header that several files include";
 
 // Whether the function's text, under another name, is another function that does the same.
 bool can_be_copied(const FunctionDecl& function) {
@@ -52,7 +56,8 @@ void walk_function(Walk& walk, const FunctionDecl& function) {
         return;
     const std::size_t number = function_number(walk, written, *bytes);
     const char* problem =
-        function.isConsteval()                       ? "a consteval function"
+        pattern && walk.shared                       ? shared_template_reason
+        : function.isConsteval()                     ? "a consteval function"
         : isa<CoroutineBodyStmt>(function.getBody()) ? "a coroutine"
         : llvm::any_of(written.parameters(), [](const ParmVarDecl* each) { return each->isParameterPack(); })
             ? "a variadic template"
@@ -75,7 +80,7 @@ void skip_what_cannot_run(Walk& walk) {
         const std::size_t known = walk.plan.functions.size();
         if (bytes && function_number(walk, *function, *bytes) == known)
             walk.skip(function->getBody()->getSourceRange(), LocationKind::call, known,
-                      "a template that is never instantiated");
+                      walk.shared ? shared_template_reason : "a template that is never instantiated");
     }
 }
 
@@ -92,7 +97,7 @@ void print_listing(const std::vector<std::string>& arguments, ASTContext& contex
     if (file.isInvalid()) // this file does not include the header
         return;
     const Source source(context, file);
-    Walk walk{source, llvm::is_contained(arguments, "--scope")};
+    Walk walk{source, llvm::is_contained(arguments, "--scope"), llvm::is_contained(arguments, "--shared")};
     walk.plan = {source.text(), source.cplusplus(), [&](Bytes bytes) { return source.span(bytes); }, {{}}};
     walk.declaration(context.getTranslationUnitDecl());
     skip_what_cannot_run(walk);

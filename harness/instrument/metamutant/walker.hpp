@@ -14,6 +14,7 @@ bool has_written_initialiser(const clang::VarDecl& variable);
 struct Walk {
     const Source& source;
     bool sample_scope = false;
+    bool shared = false; // other files include it too
     FilePlan plan;
     Effects effects;
     std::set<const clang::Decl*> visited;
