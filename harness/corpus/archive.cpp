@@ -30,43 +30,84 @@ class Utf8Names {
     locale_t before_;
 };
 
-} // namespace
+// Without anything that would lead out of the archive.
+fs::path contained_name(const char* name) {
+    fs::path inside;
+    for (const fs::path& part : fs::path(name).lexically_normal().relative_path())
+        if (part != "..")
+            inside /= part;
+    return inside;
+}
 
-std::vector<NamedFile> read_archive(const fs::path& archive) {
-    constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+void read_entry(archive* reader, std::size_t most_bytes, NamedFile& file) {
+    char block[1U << 16U];
+    while (const la_ssize_t count = archive_read_data(reader, block, sizeof block)) {
+        if (count < 0 || file.bytes.size() + count > most_bytes) {
+            file.problem = count < 0 ? "is damaged or encrypted" : "is too large";
+            file.bytes = std::string();
+            return;
+        }
+        file.bytes.append(block, count);
+    }
+}
+
+// `use` may read the entry's data.
+void for_each_entry(const std::string& label, std::string_view packed,
+                    const std::function<void(archive*, NamedFile, bool regular)>& use) {
     const Utf8Names names;
-    const std::unique_ptr<struct archive, decltype(&archive_read_free)> reader(archive_read_new(), archive_read_free);
+    const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
+                                                                        archive_read_free);
     const auto checked = [&](la_ssize_t result) {
         if (result < 0 && result != ARCHIVE_WARN) {
             const char* cause = archive_error_string(reader.get());
-            fail("{}: cannot read the archive: {}", archive.string(), cause != nullptr ? cause : "it is damaged");
+            fail("{}: cannot read the archive: {}", label, cause != nullptr ? cause : "it is damaged");
         }
         return result;
     };
     archive_read_support_filter_gzip(reader.get());
     archive_read_support_format_tar(reader.get());
     archive_read_support_format_zip_seekable(reader.get());
-    const std::string packed = read_file(archive);
     checked(archive_read_open_memory(reader.get(), packed.data(), packed.size()));
-
-    std::vector<NamedFile> files;
-    std::size_t total = 0;
-    for (archive_entry* entry = nullptr; checked(archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
+    for (archive_entry* entry = nullptr;
+         checked(archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
         if (archive_entry_pathname(entry) == nullptr)
-            fail("{}: a name in the archive is not UTF-8; unpack it and name the folder", archive.string());
-        NamedFile file{fs::path(archive_entry_pathname(entry)).lexically_normal().relative_path()};
-        if (archive_entry_filetype(entry) != AE_IFREG || std::any_of(file.name.begin(), file.name.end(), is_stray_file))
-            continue;
-        char block[1U << 16U];
-        while (const la_ssize_t count = checked(archive_read_data(reader.get(), block, sizeof block))) {
-            if (count < 0)
-                fail("{}: {} is damaged", archive.string(), file.name.string());
-            if ((total += count) > most_bytes)
-                fail("{}: an archive may hold at most 1 GiB", archive.string());
-            file.bytes.append(block, count);
-        }
-        files.push_back(std::move(file));
+            fail("{}: a name in the archive is not UTF-8; unpack it and name the folder", label);
+        NamedFile file{contained_name(archive_entry_pathname(entry))};
+        if (archive_entry_filetype(entry) != AE_IFDIR && !file.name.empty() &&
+            std::none_of(file.name.begin(), file.name.end(), is_stray_file))
+            use(reader.get(), std::move(file), archive_entry_filetype(entry) == AE_IFREG);
     }
+}
+
+} // namespace
+
+std::vector<NamedFile> archive_entries(const std::string& label, std::string_view packed,
+                                       std::size_t most_bytes,
+                                       const std::function<bool(const fs::path&)>& wanted) {
+    std::vector<NamedFile> files;
+    for_each_entry(label, packed, [&](archive* reader, NamedFile file, bool regular) {
+        if (!regular)
+            file.problem = "is a link or a device, not a file";
+        else if (wanted(file.name))
+            read_entry(reader, most_bytes, file);
+        files.push_back(std::move(file));
+    });
+    return files;
+}
+
+std::vector<NamedFile> read_archive(const fs::path& archive) {
+    std::size_t room = std::size_t{1} << 30U;
+    std::vector<NamedFile> files;
+    for_each_entry(archive, read_file(archive), [&](struct archive* reader, NamedFile file, bool regular) {
+        if (!regular)
+            return;
+        read_entry(reader, room, file);
+        if (!file.problem.empty())
+            fail("{}: {} {}; an archive may hold at most 1 GiB of plain files", archive.string(),
+                 file.name.string(), file.problem);
+        room -= file.bytes.size();
+        files.push_back(std::move(file));
+    });
     std::sort(files.begin(), files.end(), [](const NamedFile& left, const NamedFile& right) {
         return natural_less(left.name.native(), right.name.native());
     });
@@ -75,7 +116,8 @@ std::vector<NamedFile> read_archive(const fs::path& archive) {
 
 std::string zip_of(const std::vector<NamedFile>& files) {
     std::string zip;
-    const std::unique_ptr<archive, decltype(&archive_write_free)> writer(archive_write_new(), archive_write_free);
+    const std::unique_ptr<archive, decltype(&archive_write_free)> writer(archive_write_new(),
+                                                                         archive_write_free);
     const auto append = [](archive*, void* text, const void* bytes, std::size_t count) -> la_ssize_t {
         static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
         return count;
@@ -88,9 +130,10 @@ std::string zip_of(const std::vector<NamedFile>& files) {
     check(archive_write_set_bytes_in_last_block(writer.get(), 1));
     check(archive_write_open(writer.get(), &zip, nullptr, append, nullptr));
     for (const NamedFile& file : files) {
-        const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+        const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
+                                                                                  archive_entry_free);
         archive_entry_set_pathname(entry.get(), file.name.c_str());
-        archive_entry_set_mode(entry.get(), AE_IFREG | 0644U);
+        archive_entry_set_mode(entry.get(), AE_IFREG | (file.executable ? 0755U : 0644U));
         archive_entry_set_size(entry.get(), file.bytes.size());
         check(archive_write_header(writer.get(), entry.get()));
         check(archive_write_data(writer.get(), file.bytes.data(), file.bytes.size()));

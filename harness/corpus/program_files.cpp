@@ -180,7 +180,8 @@ std::string packed_line(std::string_view line, const fs::path& folder, PlainArgu
     attach_named_files(test, folder, plain);
     if (input_file.empty() && test.files.empty())
         return std::string(line);
-    if (names_a_file(folder / input_file))
+    // A suite whose folder is gone reads no file, not even by an absolute path: grading relies on that.
+    if (fs::is_directory(folder / ".") && names_a_file(folder / input_file))
         test.input = read_test_file(folder / input_file);
     else if (!input_file.empty() && input_file != "/dev/null")
         test.problem = fmt::format("there is no file {} for standard input", input_file);

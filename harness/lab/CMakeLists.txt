@@ -1,0 +1,5 @@
+pest_layer(lab pest_report)
+
+# The ready labs, for `pest lab new --preset`.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/labs ${PEST_DATA_DIR}/labs SYMBOLIC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/labs DESTINATION share/pest)

@@ -1,0 +1,56 @@
+// The form of a student's file: reading it, and what can be checked with nothing but the handout.
+#pragma once
+
+#include "corpus/archive.hpp"
+#include "corpus/signature.hpp"
+
+#include <pest/tests.hpp>
+
+namespace pest {
+
+inline constexpr std::size_t most_submission_bytes = std::size_t{4} << 20U;
+
+// The handout's form.toml.
+struct TestForm {
+    std::size_t cap = 0;
+    Signature signature;
+
+    bool whole_program() const { return signature.form == Signature::Form::program; }
+    bool answers_by_printing() const {
+        return whole_program() || signature.result.kind == ValueType::Kind::none;
+    }
+    std::vector<std::string> columns() const; // the parameters, if a test is their values
+};
+
+std::string form_toml(const TestForm& form);
+TestForm read_form(const fs::path& file);
+
+// Why a row earns nothing.
+struct RowProblem {
+    std::size_t row = 0;
+    std::string cause;
+};
+
+// What a student handed in.
+struct Sheet {
+    std::string file;     // its name
+    std::string problem;  // why none of it could be read, if so
+    std::size_t rows = 0; // tests of any kind: malformed, or past the cap
+    Tests tests;          // the readable ones within the cap
+    std::vector<RowProblem> malformed;
+    std::size_t past_cap = 0;
+    std::size_t first_past_cap = 0; // a row
+
+    bool has_answers() const;
+};
+
+// Reads no other file, whatever the tests name. Only a failure of the machine throws.
+Sheet read_sheet(const NamedFile& file, const TestForm& form);
+
+// The malformed rows, the tests that do not fit the signature, and the answers that it cannot give; by row.
+std::vector<RowProblem> form_problems(const Sheet& sheet, const TestForm& form);
+
+// A line for the sheet's problem, each of these rows, and the tests past the cap.
+std::string problem_lines(const Sheet& sheet, const std::vector<RowProblem>& rows, std::size_t cap);
+
+} // namespace pest

@@ -1,0 +1,233 @@
+#include "lab/grader.hpp"
+
+#include "base/text.hpp"
+#include "corpus/module_files.hpp"
+#include "execute/runner.hpp"
+#include "lab/answer_judge.hpp"
+
+#include <algorithm>
+
+namespace pest {
+namespace {
+
+// So many tests, each with the longest answer allowed by default, still fit a batch.
+constexpr std::size_t tests_graded_at_once = 2000;
+constexpr std::size_t bytes_graded_at_once = std::size_t{64} << 20U;
+
+using Sheets = std::span<const Sheet* const>;
+
+class Grader {
+  public:
+    Grader(const Lab& lab, const LabSubjects& subjects, unsigned jobs)
+        : lab_(lab), subjects_(subjects), jobs_(jobs),
+          batch_(subjects.module, subjects.form.signature, subjects.oracle) {
+        for (const Subject& fault : subjects.faults)
+            runners_.push_back(
+                std::make_unique<Runner>(batch_, fault, RunOptions{.stop_at_first_kill = true}));
+        if (subjects.judge)
+            judge_.emplace(Module{.name = subjects.module.name}, answer_judge_signature(), *subjects.judge);
+    }
+
+    std::vector<Mark> mark(Sheets sheets) {
+        const Tests tests = load(sheets);
+        std::vector<Mark> marks(sheets.size(), {.found_at = std::vector<std::size_t>(runners_.size())});
+        std::vector<Cell> cells; // `active` is the sheet, so each fault stops at each sheet's first kill
+        std::uint32_t test = 0;
+        for (std::uint32_t sheet = 0; sheet < sheets.size(); ++sheet) {
+            Mark& mark = marks[sheet];
+            const std::vector<RowProblem> ill_formed = form_problems(*sheets[sheet], subjects_.form);
+            mark.refused = ill_formed;
+            for (std::size_t own = 0; own < sheets[sheet]->tests.size(); ++own, ++test) {
+                if (std::ranges::binary_search(ill_formed, tests.row(test), {}, &RowProblem::row))
+                    continue;
+                if (batch_.valid(test)) {
+                    cells.push_back({test, sheet});
+                    ++mark.valid_tests;
+                } else {
+                    mark.refused.push_back(
+                        {tests.row(test), why_refused(test, sheets[sheet]->tests.expected(own))});
+                }
+            }
+            std::ranges::sort(mark.refused, {}, &RowProblem::row);
+        }
+        parallel_for(cells.empty() ? 0 : runners_.size(), jobs_, [&](std::size_t fault, unsigned) {
+            const std::span<const Verdict> verdicts = runners_[fault]->run(cells);
+            for (std::size_t cell = 0; cell < cells.size(); ++cell)
+                if (std::size_t& row = marks[cells[cell].active].found_at[fault];
+                    row == 0 && kills(verdicts[cell]))
+                    row = tests.row(cells[cell].test);
+        });
+        for (Mark& mark : marks)
+            mark.score = score_of(mark);
+        return marks;
+    }
+
+  private:
+    // No answer stands for the empty one, which a CSV file cannot tell from it.
+    Tests load(Sheets sheets) {
+        Tests tests;
+        for (const Sheet* sheet : sheets)
+            for (std::size_t test = 0; test < sheet->tests.size(); ++test) {
+                const std::string* expected = sheet->tests.expected(test);
+                tests.add(sheet->tests[test], expected != nullptr ? *expected : "", sheet->tests.row(test));
+            }
+        batch_.load(tests);
+        if (judge_ && batch_.invalid_count() > 0)
+            batch_.load(without_accepted_answers(tests));
+        return tests;
+    }
+
+    // An answer that verify accepts is not compared with the oracle's.
+    Tests without_accepted_answers(const Tests& tests) {
+        Tests questions;
+        for (std::size_t test = 0; test < tests.size(); ++test) {
+            const Answer oracle = batch_.oracle_answer(test);
+            if (!batch_.valid(test) && oracle.verdict == Verdict::pass && !tests.expected(test)->empty())
+                if (const auto question =
+                        question_for_judge(tests[test], oracle, *tests.expected(test), subjects_.form))
+                    questions.add(*question, "true", test);
+        }
+        judge_->load(questions);
+        std::vector<bool> accepted(tests.size());
+        for (std::size_t question = 0; question < questions.size(); ++question)
+            accepted[questions.row(question)] = judge_->valid(question);
+        Tests judged;
+        for (std::size_t test = 0; test < tests.size(); ++test)
+            judged.add(tests[test], accepted[test] ? std::nullopt : std::optional(*tests.expected(test)));
+        return judged;
+    }
+
+    // Never what the right answer is.
+    std::string why_refused(std::size_t test, const std::string* expected) const {
+        switch (batch_.oracle_answer(test).verdict) {
+        case Verdict::pass:
+            return expected == nullptr ? "it has no expected answer" : "its expected answer is wrong";
+        case Verdict::hang:
+        case Verdict::limit:
+            return "it needs more time, memory or output than the lab allows";
+        default:
+            return "the program does not take this input";
+        }
+    }
+
+    double score_of(const Mark& mark) const {
+        double weight = 0;
+        for (std::size_t fault = 0; fault < lab_.faults.size(); ++fault)
+            weight += mark.found_at[fault] != 0 ? lab_.faults[fault].weight : 0;
+        return lab_.points * (weight / lab_.total_weight());
+    }
+
+    const Lab& lab_;
+    const LabSubjects& subjects_;
+    unsigned jobs_;
+    Batch batch_;
+    std::optional<Batch> judge_;
+    std::vector<std::unique_ptr<Runner>> runners_;
+};
+
+// Whatever has changed since the lab was made, it must not be paid for by students.
+void check_solution(Grader& grader, const Lab& lab, TestForm form) {
+    const fs::path path = solution_path(lab.folder);
+    form.cap = largest_cap;
+    const Sheet solution = read_sheet({path, read_file(path)}, form);
+    const Mark mark = grader.mark(std::array{&solution})[0];
+    const char* const remedy = "so nothing was graded; if you changed the lab, run pest lab update";
+    if (!mark.refused.empty())
+        fail("{}:{}: {}, {}", path.string(), mark.refused[0].row, mark.refused[0].cause, remedy);
+    if (const auto missed = std::ranges::find(mark.found_at, 0U); missed != mark.found_at.end())
+        fail("{}: does not find fault {}, {}", path.string(), lab.faults[missed - mark.found_at.begin()].name,
+             remedy);
+}
+
+std::size_t sheets_that_fit(Sheets sheets) {
+    std::size_t count = 0;
+    for (std::size_t tests = 0, bytes = 0; count < sheets.size(); ++count) {
+        tests += sheets[count]->tests.size();
+        bytes += sheets[count]->tests.bytes();
+        if (count > 0 && (tests > tests_graded_at_once || bytes > bytes_graded_at_once))
+            break;
+    }
+    return count;
+}
+
+fs::path built_fault_name(std::size_t fault) { return fmt::format("built/fault-{}", fault + 1); }
+
+LabSubjects read_built_subjects(const Lab& lab) {
+    const fs::path folder = fs::absolute(lab.folder / "built");
+    LabSubjects subjects{
+        {.name = lab.title, .folder = folder}, read_form(folder / "form.toml"), {folder / "oracle"}};
+    read_module_settings(subjects.module);
+    subjects.form.cap = lab.cap;
+    if (fs::exists(folder / "judge")) {
+        subjects.judge = {folder / "judge"};
+        subjects.form.signature.verify_replies =
+            parse_number<int>(read_file(folder / "verify_replies")).value();
+    }
+    for (std::size_t fault = 0; fault < lab.faults.size(); ++fault)
+        subjects.faults.push_back({folder.parent_path() / built_fault_name(fault)});
+    return subjects;
+}
+
+} // namespace
+
+LabSubjects lab_subjects(const Lab& lab, unsigned jobs, const Progress& progress) {
+    if (fs::exists(lab.folder / "built") && !fs::exists(lab.folder / "module"))
+        return read_built_subjects(lab);
+    LabSubjects subjects{lab_module(lab)};
+    const Module& module = subjects.module;
+    subjects.form = {lab.cap, signature_of(module)};
+    subjects.oracle = build_subject(module, module.oracle);
+    subjects.judge = build_answer_judge(module, subjects.form.signature);
+    subjects.faults = build_variants(module, jobs, progress);
+    return subjects;
+}
+
+std::vector<NamedFile> built_subject_files(const LabSubjects& subjects) {
+    const Limits& limits = subjects.module.limits;
+    const Tolerance& tolerance = subjects.module.tolerance;
+    std::vector<NamedFile> files{
+        {"built/form.toml", form_toml(subjects.form)},
+        {"built/module.toml",
+         fmt::format("[limits]\noracle_steps = {}\nvariant_steps = {}\nvariant_factor = {}\nheap_bytes = "
+                     "{}\noutput_bytes = {}\n"
+                     "seconds = {:.17e}\n\n[tolerance]\nabsolute = {:.17e}\nrelative = {:.17e}\n",
+                     limits.oracle_steps, limits.variant_steps, limits.variant_factor, limits.heap_bytes,
+                     limits.output_bytes, limits.seconds, tolerance.absolute, tolerance.relative)},
+        {"built/oracle", read_file(subjects.oracle.executable), true}};
+    if (subjects.judge) {
+        files.push_back({"built/judge", read_file(subjects.judge->executable), true});
+        files.push_back({"built/verify_replies", std::to_string(subjects.form.signature.verify_replies)});
+    }
+    for (std::size_t fault = 0; fault < subjects.faults.size(); ++fault)
+        files.push_back({built_fault_name(fault), read_file(subjects.faults[fault].executable), true});
+    return files;
+}
+
+std::size_t Mark::found() const { return found_at.size() - std::ranges::count(found_at, 0U); }
+
+std::vector<Mark> mark_sheets(const Lab& lab, const LabSubjects& subjects,
+                              const std::vector<const Sheet*>& sheets, unsigned jobs,
+                              const Progress& progress) {
+    std::optional<Grader> grader(std::in_place, lab, subjects, jobs);
+    check_solution(*grader, lab, subjects.form);
+    std::vector<Mark> marks;
+    // After a failure, the sheets that were graded together are tried one by one, with new workers.
+    for (std::size_t singly_until = 0; marks.size() < sheets.size();) {
+        const Sheets rest = Sheets(sheets).subspan(marks.size());
+        const std::size_t count = marks.size() < singly_until ? 1 : sheets_that_fit(rest);
+        try {
+            std::ranges::move(grader->mark(rest.first(count)), std::back_inserter(marks));
+        } catch (const std::exception& error) {
+            grader.emplace(lab, subjects, jobs);
+            if (marks.size() < singly_until)
+                marks.push_back({.failure = error.what()});
+            else
+                singly_until = marks.size() + count;
+        }
+        if (progress)
+            progress(marks.size(), sheets.size());
+    }
+    return marks;
+}
+
+} // namespace pest

@@ -1,0 +1,40 @@
+// Marks students' tests by the faults that they find.
+#pragma once
+
+#include "compile/subject.hpp"
+#include "lab/lab.hpp"
+#include "lab/submissions.hpp"
+
+namespace pest {
+
+// All that grading runs. Of the module it uses only the name, limits and tolerance.
+struct LabSubjects {
+    Module module;
+    TestForm form;
+    Subject oracle;
+    std::optional<Subject> judge;
+    std::vector<Subject> faults; // in the order of Lab::faults
+};
+
+// Compiled from the lab's module, unless the lab came with its subjects built, as in an autograder.
+LabSubjects lab_subjects(const Lab& lab, unsigned jobs, const Progress& progress = {});
+
+// The files, relative to a lab's folder, that let lab_subjects do without a compiler.
+std::vector<NamedFile> built_subject_files(const LabSubjects& subjects);
+
+struct Mark {
+    std::size_t valid_tests = 0;
+    std::vector<RowProblem> refused;   // by row
+    std::vector<std::size_t> found_at; // for each fault, the first row that finds it, or 0
+    std::optional<double> score;       // empty if PEST failed, which is no fault of the student's
+    std::string failure;               // then, how
+
+    std::size_t found() const;
+};
+
+// A mark depends on no other sheet. First of all, an Error unless the lab's solution still finds every fault.
+std::vector<Mark> mark_sheets(const Lab& lab, const LabSubjects& subjects,
+                              const std::vector<const Sheet*>& sheets, unsigned jobs,
+                              const Progress& progress = {});
+
+} // namespace pest

@@ -1,0 +1,105 @@
+#include "lab/gradescope.hpp"
+
+#include "base/error.hpp"
+#include "base/installation.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "lab/feedback.hpp"
+
+namespace pest {
+namespace {
+
+constexpr std::string_view system_loader = "/lib64/ld-linux-x86-64.so.2";
+constexpr std::string_view bundled_loader = "/autograder/source/ld.so";
+static_assert(bundled_loader.size() <= system_loader.size());
+
+constexpr const char* setup_script = R"(#!/bin/bash
+# Everything is in the zip, so there is nothing to install.
+set -eu
+cd /autograder/source
+chmod +x ld.so bin/pest lab/built/*
+)";
+
+constexpr const char* run_script = R"(#!/bin/bash
+LD_LIBRARY_PATH=/autograder/source/lib/pest exec /autograder/source/bin/pest grade \
+    /autograder/source/lab /autograder/submission --gradescope /autograder/results/results.json
+)";
+
+// The image's own loader may be older than our C library. Nothing moves, so no verdict can change.
+std::string with_bundled_loader(std::string executable) {
+    const std::size_t at = executable.find(system_loader);
+    if (at == executable.npos)
+        throw std::runtime_error("an executable does not name the usual loader");
+    std::string name(bundled_loader);
+    name.resize(system_loader.size(), '\0');
+    return executable.replace(at, name.size(), name);
+}
+
+// Asks the loader, as ldd does; the program does not run.
+void add_libraries_of(const fs::path& executable, std::map<std::string, fs::path>& libraries) {
+    const Finished listed = run_program(
+        {.words = {executable},
+         .environment = {"LD_TRACE_LOADED_OBJECTS=1", "LD_LIBRARY_PATH=" + tool_path("").string()},
+         .clean_environment = true});
+    for (const std::string_view line : split_lines(listed.output)) {
+        const std::size_t arrow = line.find(" => ");
+        if (arrow == line.npos)
+            continue;
+        if (line.ends_with("not found"))
+            fail("{}: needs {}, which is not installed", executable.string(), trim(line.substr(0, arrow)));
+        libraries[std::string(trim(line.substr(0, arrow)))] =
+            line.substr(arrow + 4, line.rfind(" (") - arrow - 4);
+    }
+}
+
+std::string gradescope_test(std::string_view name, std::string_view output, std::string_view visibility,
+                            std::string_view more) {
+    return fmt::format(R"(    {{"name": {}, {}, "visibility": "{}", "output": {}}})", json_string(name), more,
+                       visibility, json_string(output));
+}
+
+} // namespace
+
+std::string autograder_zip(const Lab& lab, const LabSubjects& subjects) {
+    mark_sheets(lab, subjects, {}, 1); // a lab that cannot grade is refused here, not at the deadline
+    const fs::path program = fs::weakly_canonical(data_folder().parent_path() / "../bin/pest");
+    const fs::path solution = solution_path(lab.folder);
+    std::vector<NamedFile> files{{"setup.sh", setup_script, true},
+                                 {"run_autograder", run_script, true},
+                                 {"ld.so", read_file(system_loader), true},
+                                 {"bin/pest", with_bundled_loader(read_file(program)), true},
+                                 {"lab/lab.toml", read_file(lab.folder / "lab.toml")},
+                                 {"lab" / solution.filename(), read_file(solution)}};
+    for (const NamedFile& file : built_subject_files(subjects))
+        files.push_back({"lab" / file.name, file.executable ? with_bundled_loader(file.bytes) : file.bytes,
+                         file.executable});
+
+    std::map<std::string, fs::path> libraries;
+    add_libraries_of(program, libraries);
+    add_libraries_of(subjects.oracle.executable, libraries);
+    for (const Subject& subject : subjects.faults)
+        add_libraries_of(subject.executable, libraries);
+    for (const auto& [name, path] : libraries)
+        files.push_back({"lib/pest/" + name, read_file(path)});
+    return zip_of(files);
+}
+
+std::string gradescope_results(const Lab& lab, const TestForm& form, const Sheet& sheet, const Mark& mark) {
+    if (!mark.score)
+        throw std::runtime_error(mark.failure);
+    // This much is always shown. It does not say whether an answer is right, so resubmitting reveals none.
+    const std::string problems = problem_lines(sheet, form_problems(sheet, form), lab.cap);
+    std::vector<std::string> tests{
+        gradescope_test("The form of your file",
+                        problems.empty()
+                            ? fmt::format("{}: {}, well formed.", sheet.file, counted(sheet.rows, "test"))
+                            : problems,
+                        "visible", problems.empty() ? R"("status": "passed")" : R"("status": "failed")"),
+        gradescope_test("Faults found", feedback_text(lab, sheet, mark), lab.visibility,
+                        fmt::format(R"("score": {}, "max_score": {})", *mark.score, lab.points))};
+    return fmt::format("{{\n  \"score\": {},\n  \"stdout_visibility\": \"hidden\",\n  "
+                       "\"test_output_format\": \"text\",\n  \"tests\": [\n{}\n  ]\n}}\n",
+                       *mark.score, join(tests, ",\n"));
+}
+
+} // namespace pest

@@ -1,0 +1,121 @@
+#include "lab/handout.hpp"
+
+#include "base/text.hpp"
+#include "corpus/c_tokens.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace pest {
+namespace {
+
+std::string template_header(const TestForm& form) {
+    std::vector<std::string> columns = form.columns();
+    const auto is_reserved = [](const std::string& name) { return lower_case(name) == "expected"; };
+    if (columns.empty() || std::ranges::any_of(columns, is_reserved))
+        columns = {"input"};
+    return join(columns, ",") + ",expected\n";
+}
+
+std::string input_rules(const TestForm& form) {
+    if (form.whole_program())
+        return "In `tests.csv` the input is the program's arguments, quoted as in a shell. To give it "
+               "standard input or files, hand in "
+               "`tests.jsonl` instead, with a test on each line:\n\n"
+               "    {\"args\": [\"ARGUMENT\"], \"stdin\": \"TEXT\\n\", \"files\": {\"NAME\": \"TEXT\"}, "
+               "\"expected\": \"ANSWER\"}\n";
+    std::vector<std::string> parameters;
+    parameters.reserve(form.signature.parameters.size());
+    for (const Parameter& parameter : form.signature.parameters)
+        parameters.push_back(fmt::format("`{}` ({})", parameter.name, parameter.type.spelling));
+    return (form.columns().empty() ? "The input is taken exactly as you write it. Put it in double quotes if "
+                                     "it is empty or holds a comma or a line break. "
+                                     "In a spreadsheet, format the cells as text first, or it will change "
+                                     "long numbers and leading zeros, and take `+` or `=` for a formula."
+                                   : "A test gives a value for each of " + join(parameters, ", ") + '.') +
+           " You may hand in `tests.jsonl` instead, with a test on each line:\n\n    {\"input\": \"INPUT\", "
+           "\"expected\": \"ANSWER\"}\n";
+}
+
+std::string answer_rules(const Module& module, const TestForm& form) {
+    std::vector<std::string> names;
+    names.reserve(form.signature.result.enumerators.size());
+    for (const Enumerator& enumerator : form.signature.result.enumerators)
+        names.push_back('`' + enumerator.name + '`');
+    std::string text = form.answers_by_printing()
+                           ? "The expected answer is all that the correct program prints."
+                       : names.empty() ? "The expected answer is what the correct program returns."
+                                       : "The expected answer is one of " + join(names, ", ") + '.';
+    text += " Case, and white space around it, do not matter.";
+    if (form.signature.verify_replies != 0)
+        text += " Where the specification allows several answers, any of them is right.";
+    else if (form.signature.result.kind == ValueType::Kind::floating)
+        text += module.tolerance.absolute == 0 && module.tolerance.relative == 0
+                    ? " A number must be exact, so choose inputs whose answers are."
+                    : fmt::format(" A number may be off by {} plus {} times its size.",
+                                  module.tolerance.absolute, module.tolerance.relative);
+    return text;
+}
+
+std::string assignment_text(const Lab& lab, const Module& module, const TestForm& form, bool specified) {
+    const bool equal = std::ranges::all_of(
+        lab.faults, [&](const LabFault& fault) { return fault.weight == lab.faults[0].weight; });
+    return fmt::format(
+        R"(# {title}
+
+{brief}We have a correct program{specification}, and {versions} of it with one hidden fault each. Write at most **{cap}** that find as many of the faults as you can. {box}
+
+## Your tests
+
+Fill in `tests.csv`, a test to a row under its header, and hand in that one file. From Excel, Numbers or Notepad, save it as CSV in UTF-8.
+
+{inputs}
+{answers}
+
+If PEST is installed, you can check the form of your file. This does not tell you whether the answers are right:
+
+    pest lab check tests.csv --handout THIS_FOLDER
+
+## Marks
+
+- A test finds a fault if the faulty version gives another result than the correct program, crashes or never ends.
+- A test earns credit only if its expected answer is right. A wrong one costs nothing but its place.
+- Only the first {cap} count; those past this cap earn nothing.
+- The faults are worth {points} points in all, {shares}.
+- The file may hold {mebibytes} MiB, and a test may take the correct program {steps} steps (turns of loops, and calls).
+)",
+        fmt::arg("title", lab.title),
+        fmt::arg("brief", lab.brief.empty() ? "" : std::string(trim(lab.brief)) + "\n\n## The task\n\n"),
+        fmt::arg("specification", specified ? " for the specification in `spec.md`" : ""),
+        fmt::arg("versions", counted(lab.faults.size(), "version")),
+        fmt::arg("cap", counted(lab.cap, "test")),
+        fmt::arg("box", lab.white_box ? "The correct program's source is in `source/`."
+                                      : "You do not get the source."),
+        fmt::arg("inputs", input_rules(form)), fmt::arg("answers", answer_rules(module, form)),
+        fmt::arg("points", lab.points),
+        fmt::arg("shares", equal ? "in equal shares" : "some more than others"),
+        fmt::arg("mebibytes", most_submission_bytes >> 20U), fmt::arg("steps", lab.max_steps));
+}
+
+} // namespace
+
+std::vector<SourceFile> oracle_sources(const Module& module) {
+    std::vector<SourceFile> sources = module.oracle.files;
+    std::ranges::copy(included_headers(module.oracle), std::back_inserter(sources));
+    return sources;
+}
+
+std::vector<NamedFile> handout_files(const Lab& lab, const Module& module, const TestForm& form) {
+    const bool specified = fs::exists(module.folder / "spec.md");
+    std::vector<NamedFile> files{{"assignment.md", assignment_text(lab, module, form, specified)},
+                                 {"tests.csv", template_header(form)},
+                                 {"form.toml", form_toml(form)}};
+    if (specified)
+        files.push_back({"spec.md", read_file(module.folder / "spec.md")});
+    if (lab.white_box)
+        for (const SourceFile& source : oracle_sources(module))
+            files.push_back({"source" / source.path.lexically_relative(module.folder), source.text});
+    return files;
+}
+
+} // namespace pest

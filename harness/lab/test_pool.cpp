@@ -1,0 +1,102 @@
+#include "lab/test_pool.hpp"
+
+#include "analysis/set_cover.hpp"
+#include "base/text.hpp"
+#include "execute/runner.hpp"
+#include "experiment/witness.hpp"
+#include "lab/form.hpp"
+
+#include <algorithm>
+
+namespace pest {
+
+TestPool::TestPool(const Workbench& bench, std::uint64_t seed, const Tests& more)
+    : bench_(bench), seed_(seed), tests_(random_tests(bench, seed, 0, random_count)), random_(tests_.size()),
+      batch_(bench.module()) {
+    for (const Tests& tests : {known_tests(bench), more})
+        for (std::size_t test = 0; test < tests.size(); ++test)
+            tests_.add(tests[test]);
+    load();
+}
+
+void TestPool::load() {
+    batch_.load(tests_);
+    usable_.resize(tests_.size());
+    for (std::size_t test = 0; test < tests_.size(); ++test)
+        usable_[test] = batch_.valid(test) && is_utf8(answer(test));
+}
+
+void TestPool::complete(const std::vector<Subject>& subjects, unsigned jobs) {
+    const std::vector<KillSet> kills = kills_of(subjects, jobs);
+    std::vector<std::optional<std::string>> witnesses(subjects.size());
+    parallel_for(subjects.size(), jobs, [&](std::size_t subject, unsigned) {
+        if (kills[subject].empty())
+            witnesses[subject] =
+                find_witness(bench_, subjects[subject], {.seed = seed_, .random_tests = 200'000});
+    });
+    for (const std::optional<std::string>& witness : witnesses)
+        if (witness)
+            tests_.add(*witness);
+    load();
+}
+
+KillSet TestPool::kills_of(const Subject& subject) const {
+    Runner runner(batch_, subject);
+    const std::span<const Verdict> verdicts = runner.run();
+    KillSet killers;
+    for (std::size_t test = 0; test < verdicts.size(); ++test)
+        if (kills(verdicts[test]) && usable_[test])
+            killers.push_back(test);
+    return killers;
+}
+
+std::vector<KillSet> TestPool::kills_of(const std::vector<Subject>& subjects, unsigned jobs) const {
+    std::vector<KillSet> kills(subjects.size());
+    parallel_for(subjects.size(), jobs,
+                 [&](std::size_t subject, unsigned) { kills[subject] = kills_of(subjects[subject]); });
+    return kills;
+}
+
+double TestPool::failure_rate(const KillSet& kills) const {
+    const auto valid = std::count(usable_.begin(), usable_.begin() + random_, true);
+    return valid == 0 ? 0
+                      : static_cast<double>(std::ranges::lower_bound(kills, random_) - kills.begin()) / valid;
+}
+
+std::uint64_t TestPool::most_steps() const {
+    std::uint64_t most = 0;
+    for (std::size_t test = 0; test < tests_.size(); ++test)
+        most = std::max(most, usable_[test] ? batch_.oracle_steps(test) : 0);
+    return most;
+}
+
+Tests TestPool::solution(const std::vector<KillSet>& kills) const {
+    std::vector<std::vector<std::size_t>> victims(tests_.size());
+    for (std::size_t fault = 0; fault < kills.size(); ++fault)
+        for (const std::size_t test : kills[fault])
+            victims[test].push_back(fault);
+    std::map<std::vector<std::size_t>, std::size_t> shortest;
+    for (std::size_t test = 0; test < tests_.size(); ++test)
+        if (!victims[test].empty())
+            if (std::size_t& best = shortest.try_emplace(victims[test], test).first->second;
+                tests_[test].size() < tests_[best].size())
+                best = test;
+    std::vector<std::vector<std::size_t>> sets;
+    std::vector<std::size_t> owners;
+    for (const auto& [set, test] : shortest) {
+        sets.push_back(set);
+        owners.push_back(test);
+    }
+    Tests solution;
+    for (const std::size_t chosen : smallest_cover(sets).chosen)
+        solution.add(tests_[owners[chosen]], answer(owners[chosen]));
+    return solution;
+}
+
+std::string TestPool::answer(std::size_t test) const {
+    const Answer answer = batch_.oracle_answer(test);
+    return std::string(
+        trim(TestForm{0, batch_.signature()}.answers_by_printing() ? answer.output : answer.value));
+}
+
+} // namespace pest
