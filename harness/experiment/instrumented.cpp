@@ -56,9 +56,11 @@ Instrumented build_instrumented(const Module& module, const Program& program) {
     const std::string executable = read_file(built.subject.executable);
     built.branches = parse_branch_table(elf_section(executable, PEST_BRANCHES_SECTION));
     built.operations = elf_section(executable, PEST_SPREADS_SECTION).size() / sizeof(std::uint64_t);
-    if (built.branches.size() > feedback::Area::max_branches)
-        fail("{} has {} branches, and white-box strategies follow at most {}; use a black-box strategy",
-             program.files.front().path.string(), built.branches.size(), feedback::Area::max_branches);
+    if (const std::size_t size = built.branches.size() + built.operations;
+        size > feedback::Area::max_branches)
+        fail("{} has {} branches and operations, and white-box strategies follow at most {}; use a black-box "
+             "strategy",
+             program.files.front().path.string(), size, feedback::Area::max_branches);
     return built;
 }
 

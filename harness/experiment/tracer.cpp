@@ -52,6 +52,12 @@ struct Tracer::State {
         return *plain;
     }
 
+    void watch(std::span<const std::uint8_t> watched) {
+        const std::size_t sites = instrumented.branches.size() + instrumented.operations;
+        std::fill_n(area().watched.begin(), sites, 1);
+        std::copy_n(watched.begin(), std::min(sites, watched.size()), area().watched.begin());
+    }
+
     void run_traced(std::size_t count, std::uint64_t records) {
         cells.resize(count);
         for (std::uint32_t test = 0; test < count; ++test)
@@ -101,6 +107,7 @@ void Tracer::restart() {
 
 const Feedback& Tracer::run(const Tests& tests, const Wanted& wanted, std::uint64_t spare_runs) {
     State& state = *state_;
+    state.watch(wanted.watched);
     state.run_traced(tests.size(), records_for(wanted));
     state.judge_plainly();
     state.read_traces(wanted.distances || wanted.gaps);

@@ -28,10 +28,11 @@ struct BranchNotes {
 // A cell that finds a list full leaves its part of it empty.
 struct Area {
     static constexpr std::size_t max_cells = std::size_t{1} << 20U;
-    static constexpr std::size_t max_branches = std::size_t{1} << 20U;
+    static constexpr std::size_t max_branches = std::size_t{1} << 20U; // with operations
 
     Position used;
     std::uint64_t stamp = 0;
+    std::array<std::uint8_t, max_branches> watched; // as Wanted::watched
     std::array<CellRecord, max_cells> cells;
     std::array<BranchNotes, max_branches> notes;
     std::array<Hit, std::size_t{1} << 26U> hits;

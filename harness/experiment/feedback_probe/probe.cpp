@@ -15,6 +15,8 @@ extern Counts counts_begin[] __asm__("__start_" PEST_COUNTS_SECTION);
 extern Counts counts_end[] __asm__("__stop_" PEST_COUNTS_SECTION);
 extern std::uint64_t spreads_begin[] __asm__("__start_" PEST_SPREADS_SECTION);
 extern std::uint64_t spreads_end[] __asm__("__stop_" PEST_SPREADS_SECTION);
+extern std::uint8_t branch_hooks[] __asm__("__start_" PEST_BRANCH_HOOKS_SECTION);
+extern std::uint8_t operation_hooks[] __asm__("__start_" PEST_OPERATION_HOOKS_SECTION);
 
 namespace {
 using namespace pest;
@@ -188,6 +190,8 @@ void __pest_texts(const Counts* branch, const char* left, std::uint64_t left_siz
 
 // The subject itself counts the case that is taken.
 void __pest_switch(Counts* first, std::uint64_t value, const std::uint64_t* labels, std::uint32_t cases) {
+    if (!wanted(distances | comparisons))
+        return;
     bool matched = false;
     for (std::uint32_t i = 0; i < cases; ++i) {
         const bool match = value == labels[i];
@@ -208,6 +212,11 @@ void __pest_real_result(std::uint64_t* sizes, double value) { *sizes |= size_bit
 // Initialisers have counted too, but they are no test's doing.
 void __pest_probe_begin() {
     std::fill(counts_begin, counts_end, Counts{});
+    const std::size_t branches = counts_end - counts_begin;
+    if (wanted(operands))
+        std::copy_n(area().watched.begin(), branches, branch_hooks);
+    if (wanted(spreads))
+        std::copy_n(area().watched.begin() + branches, spreads_end - spreads_begin, operation_hooks);
     ++area().stamp;
     area().cells[__pest_cell.index] = {area().used, area().used};
 }

@@ -72,6 +72,9 @@ struct Wanted {
     bool spreads = false;
     bool comparisons = false;
     bool mutants = false; // run the live mutants that each test infects; those runs count against the budget
+    // For each branch and then each operation, 0 to save time by recording no more than its hits. Empty for
+    // all.
+    std::span<const std::uint8_t> watched;
 
     bool any() const { return hits || distances || gaps || spreads || comparisons || mutants; }
 };

@@ -12,7 +12,6 @@
 #include <llvm/Passes/PassPlugin.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
-#include <pest/probe.h>
 
 namespace pest::feedback {
 namespace {
@@ -40,8 +39,10 @@ class Writer {
         add_section(PEST_BRANCHES_SECTION,
                     ConstantDataArray::getString(module.getContext(), branch_table(module, sites), false), 1)
             ->setConstant(true);
-        counts_ = add_section(PEST_COUNTS_SECTION, zeros(sites.branches), 8);
-        spreads_ = add_section(PEST_SPREADS_SECTION, zeros(sites.operations.size()), 8);
+        counts_ = add_section(PEST_COUNTS_SECTION, zeros(8 * sites.branches), 8);
+        spreads_ = add_section(PEST_SPREADS_SECTION, zeros(8 * sites.operations.size()), 8);
+        branch_hooks_ = add_section(PEST_BRANCH_HOOKS_SECTION, zeros(sites.branches), 1);
+        operation_hooks_ = add_section(PEST_OPERATION_HOOKS_SECTION, zeros(sites.operations.size()), 1);
         StripDebugInfo(module);
     }
 
@@ -58,7 +59,7 @@ class Writer {
 
     void record_operation(Instruction& operation, std::size_t number) {
         code_.SetInsertPoint(operation.getNextNode());
-        only_if_wanted(spreads);
+        only_if_wanted(operation_hooks_, number);
         call(operation.getType()->isFloatingPointTy() ? "__pest_real_result" : "__pest_integer_result",
              {slot(spreads_, number), widen(&operation, true)});
     }
@@ -68,9 +69,11 @@ class Writer {
     IRBuilder<> code_;
     GlobalVariable* counts_;
     GlobalVariable* spreads_;
+    GlobalVariable* branch_hooks_;
+    GlobalVariable* operation_hooks_;
 
-    Constant* zeros(std::size_t words) {
-        return Constant::getNullValue(ArrayType::get(code_.getInt64Ty(), words));
+    Constant* zeros(std::size_t bytes) {
+        return Constant::getNullValue(ArrayType::get(code_.getInt8Ty(), bytes));
     }
 
     GlobalVariable* add_global(Constant* value) {
@@ -96,14 +99,11 @@ class Writer {
         code_.CreateStore(code_.CreateAdd(code_.CreateLoad(type, place), code_.getInt32(1)), place);
     }
 
-    // Moves on to a new block that runs only if the cell asks for one of these records.
-    void only_if_wanted(std::uint8_t records) {
+    // Moves on to a new block that runs only if the probe has turned this hook on.
+    void only_if_wanted(GlobalVariable* hooks, std::size_t number) {
         Type* byte = code_.getInt8Ty();
-        auto* cell = cast<GlobalVariable>(
-            module_.getOrInsertGlobal("__pest_cell", ArrayType::get(byte, sizeof(__pest_cell_state))));
-        cell->setVisibility(GlobalValue::HiddenVisibility);
-        Value* argument = code_.CreateConstGEP1_64(byte, cell, offsetof(__pest_cell_state, argument));
-        Value* wanted = code_.CreateIsNotNull(code_.CreateAnd(code_.CreateLoad(byte, argument), records));
+        Value* wanted =
+            code_.CreateIsNotNull(code_.CreateLoad(byte, code_.CreateConstGEP1_64(byte, hooks, number)));
         code_.SetInsertPoint(
             SplitBlockAndInsertIfThen(wanted, code_.GetInsertPoint(), false,
                                       MDBuilder(module_.getContext()).createUnlikelyBranchWeights()));
@@ -134,7 +134,7 @@ class Writer {
     void record_flag(BranchInst& branch, unsigned number) {
         code_.SetInsertPoint(&branch);
         count(number, branch.getCondition());
-        only_if_wanted(distances | gaps);
+        only_if_wanted(branch_hooks_, number);
         call("__pest_integers", {slot(counts_, number), widen(branch.getCondition(), false),
                                  code_.getInt64(0), form_with(branch.getCondition(), opaque)});
     }
@@ -152,7 +152,7 @@ class Writer {
                               (left->getType()->isPointerTy() ? opaque : 0);
         code_.SetInsertPoint(compare.getNextNode());
         count(branch, &compare);
-        only_if_wanted(operands);
+        only_if_wanted(branch_hooks_, branch);
         if (isa<ConstantPointerNull>(right))
             left = code_.CreateZExt(code_.CreateIsNotNull(left), code_.getInt64Ty());
         call(real ? "__pest_reals" : "__pest_integers",
@@ -193,7 +193,7 @@ class Writer {
         Value* equal =
             text.zero_if_equal ? code_.CreateIsNull(&comparison) : code_.CreateIsNotNull(&comparison);
         count(branch, equal);
-        only_if_wanted(operands);
+        only_if_wanted(branch_hooks_, branch);
         const auto [left, left_size] = read_text(text.left);
         const auto [right, right_size] = read_text(text.right);
         const unsigned form = (text.prefix ? prefix : 0) | (isa<Constant>(right) ? constant_right : 0);
@@ -210,7 +210,7 @@ class Writer {
         GlobalVariable* table = add_global(ConstantDataArray::get(module_.getContext(), labels));
         table->setConstant(true);
         code_.SetInsertPoint(&choice);
-        only_if_wanted(distances | comparisons);
+        only_if_wanted(branch_hooks_, first);
         call("__pest_switch",
              {slot(counts_, first), widen(choice.getCondition(), true), table, code_.getInt32(cases)});
         for (unsigned i = 0; i <= cases; ++i) {

@@ -6,6 +6,9 @@
 // Sections, which the linker joins in the order of the program's files.
 #define PEST_COUNTS_SECTION "pest_counts"   // two 32-bit counts a branch
 #define PEST_SPREADS_SECTION "pest_spreads" // 64 bits an operation
+// A byte for each branch, and for each operation: whether to call its hook.
+#define PEST_BRANCH_HOOKS_SECTION "pest_branch_hooks"
+#define PEST_OPERATION_HOOKS_SECTION "pest_operation_hooks"
 // For each file its number of branches, then each branch's file and "LINE CONTROL...", all ended by NULs.
 #define PEST_BRANCHES_SECTION "pest_branches"
 
