@@ -1,4 +1,5 @@
 // The tables of the Testability view.
+#include "analysis/advice.hpp"
 #include "base/text.hpp"
 #include "report/page_tables.hpp"
 
@@ -101,6 +102,16 @@ Table source_mutants(const SourceReport& source) {
     return table;
 }
 
+Table source_advice(const SourceReport& source) {
+    Table table = table_with({"rank", "file", "line", "advice", "reason"});
+    for (const Advice& advice : source.pie ? advise(source.metamutant, *source.pie) : std::vector<Advice>()) {
+        const SourceSpan& span = source.metamutant.locations[advice.location].span;
+        table.add({table.rows.size() + 1, source.file_names[span.file], span.line, name_of(advice.kind),
+                   advice.reason});
+    }
+    return table;
+}
+
 Correlation infection_against_drdr(const PieResult& result) {
     std::vector<double> drdr;
     std::vector<double> infection;
@@ -148,7 +159,7 @@ void add_source_tables(PageTables& tables, const std::vector<SourceReport>& sour
         own("lines") = source_lines(source);
         own("locations") = source_locations(source);
         own("mutants") = source_mutants(source);
-        own("advice") = table_with({"rank", "file", "line", "advice", "reason"});
+        own("advice") = source_advice(source);
     }
 }
 

@@ -110,7 +110,7 @@ test("the heat map opens to variants, with the figures of pest run", async () =>
   assert.deepEqual(await texts("h1"), ["clamp / 243_v1"]);
 });
 
-test("a shaded line opens to its survivors", async () => {
+test("a shaded line opens to its survivors and advice", async () => {
   await open("testability?module=clamp");
   await follow("Execution");
   /** @param {number} line */
@@ -122,6 +122,9 @@ test("a shaded line opens to its survivors", async () => {
   await settled(page);
   assert.match(await page.innerText(".details"), /\d+ survivors[^]*survived/);
   assert.match(await download("clamp-execution", "SVG"), /return\u00a0half/);
+  await follow("Advice");
+  await follow("oracle.c:8");
+  assert.deepEqual(await texts(".details .advice .badge"), ["test"]);
   await follow("Correlations");
   assert.deepEqual(await texts("figure h2"), ["Infection against DRDR", "Predicted against measured"]);
 });

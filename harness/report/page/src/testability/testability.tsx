@@ -3,6 +3,7 @@ import { useTables } from "../load";
 import { chosen } from "../route";
 import type { SourceTables } from "../tables";
 import { amount, counted, percent } from "../text";
+import { RankedAdvice } from "./advice";
 import { Correlations } from "./correlations";
 import { ShadedSource } from "./source";
 
@@ -14,7 +15,9 @@ export function Testability(props: ViewProps) {
   const tables = useTables<SourceTables>(`source/${index}/`);
   if (!source) return null;
   const parts: [string, string][] = [["source", "Source"]];
-  if (source.drdr_locations > 0 || report.kills.length > 0) parts.push(["correlations", "Correlations"]);
+  if (tables?.advice.length) parts.push(["advice", "Advice"]);
+  if (source.drdr_locations > 0 || report.strategies.some((row) => row.module === source.source && row.variants > 0))
+    parts.push(["correlations", "Correlations"]);
   const part = chosen(
     parts.map(([name]) => name),
     route.settings.part,
@@ -42,6 +45,8 @@ export function Testability(props: ViewProps) {
         <Waiting />
       ) : part === "source" ? (
         <ShadedSource key={index} route={route} name={source.source} tables={tables} />
+      ) : part === "advice" ? (
+        <RankedAdvice route={route} rows={tables.advice} />
       ) : (
         <Correlations {...props} source={source} tables={tables} />
       )}
