@@ -54,8 +54,9 @@ std::vector<Advice> advise(const Metamutant& metamutant, const PieResult& result
                               masking_evidence(figures) + (obstacle.empty() ? "" : "; " + obstacle)});
         }
     }
-    std::ranges::stable_sort(
-        advice, {}, [&](const Advice& entry) { return std::pair(entry.kind, propagation[entry.location]); });
+    std::ranges::sort(advice, {}, [&](const Advice& entry) {
+        return std::tuple(entry.kind, propagation[entry.location], entry.location);
+    });
     return advice;
 }
 

@@ -183,13 +183,15 @@ std::optional<Insertion> assert_header_insertion(const SourceFile& file) {
                      (c ? "#include <assert.h>" : "#include <cassert>") + line_ending_of(source)};
 }
 
-std::string with_insertions(std::string_view source, std::vector<Insertion> insertions) {
-    std::ranges::stable_sort(insertions, {}, &Insertion::at);
+std::string with_insertions(std::string_view source, const std::vector<Insertion>& insertions) {
+    std::map<std::size_t, std::string> added;
+    for (const Insertion& insertion : insertions)
+        added[insertion.at] += insertion.text;
     std::string text;
     std::size_t copied = 0;
-    for (const Insertion& insertion : insertions) {
-        text.append(source.substr(copied, insertion.at - copied)).append(insertion.text);
-        copied = insertion.at;
+    for (const auto& [at, more] : added) {
+        text.append(source.substr(copied, at - copied)).append(more);
+        copied = at;
     }
     return text.append(source.substr(copied));
 }
@@ -215,7 +217,7 @@ Program asserted_program(const Metamutant& metamutant, const std::vector<Asserti
             continue;
         if (const auto header = assert_header_insertion(source))
             insertions.push_back(*header);
-        file_of(program, source).text = with_insertions(source.text, std::move(insertions));
+        file_of(program, source).text = with_insertions(source.text, insertions);
     }
     return program;
 }

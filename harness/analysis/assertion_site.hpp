@@ -35,7 +35,7 @@ std::vector<Insertion> assertion_insertions(std::string_view source, const Asser
 std::optional<Insertion> assert_header_insertion(const SourceFile& file);
 
 // Those at one offset keep their order.
-std::string with_insertions(std::string_view source, std::vector<Insertion> insertions);
+std::string with_insertions(std::string_view source, const std::vector<Insertion>& insertions);
 
 // The program with the assertions in it.
 Program asserted_program(const Metamutant& metamutant, const std::vector<Assertion>& assertions);

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "cli/drdr_view.hpp"
 #include "cli/html_option.hpp"
 #include "cli/output.hpp"
 #include "cli/pie_view.hpp"
@@ -73,9 +74,13 @@ int run_pie(const Arguments& arguments) {
         arguments.one_of("by", {"location", "line", "function", "program"}).value_or("location");
     if (arguments.has("source") && format != Format::table)
         fail("--source is text, so it takes no --format; --by line gives the same as a table");
+    if (arguments.has("correlate") && (arguments.has("source") || arguments.has("by")))
+        fail("--correlate prints a table of its own, so it takes neither --source nor --by");
     check_html(arguments);
     TargetRun run(arguments);
-    PieOptions options{.jobs = run.jobs, .seed = run.seed, .homogeneous = !arguments.has("no-homogeneous")};
+    PieOptions options{.jobs = run.jobs,
+                       .seed = run.seed,
+                       .homogeneous = !arguments.has("no-homogeneous") && !arguments.has("correlate")};
     if (const auto at = arguments.text("at"))
         options.locations = locations_at(run, *at);
     PieAnalysis analysis(*run.batch, run.metamutant, options);
@@ -98,7 +103,9 @@ int run_pie(const Arguments& arguments) {
 
     write_html(arguments, run, result);
     const PieView view{run, result, enumerated, confidence};
-    if (arguments.has("source")) {
+    if (arguments.has("correlate")) {
+        print(drdr_table(result), format);
+    } else if (arguments.has("source")) {
         print(view.annotated_source());
     } else if (by != "location") {
         print(view.summaries(by == "line"       ? SummaryLevel::line
@@ -133,6 +140,8 @@ const RegisterCommand pie_command(
                     {"by", "LEVEL", "sum up by line, function or program"},
                     {"source", "", "show the source with the figures in its margin"},
                     {"at", "FILE:LINE", "one line in full: its mutants, and a test that masks a fault"},
+                    {"correlate", "",
+                     "infection against DRDR over the assignments: r2 and a two-sided t-test"},
                     {"top", "N", "only the N least sensitive locations (default: 40 in a table)"},
                     {"confidence", "C", "for the number of tests needed (default: 0.95)"},
                     {"no-homogeneous", "", "force 3 changes and not 20, which is several times faster"},
