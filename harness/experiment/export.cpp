@@ -221,7 +221,7 @@ std::string test_comp_task(const Signature& signature, const Program& oracle) {
 
 // Returns the lines of CMake that go with them.
 std::string write_fuzz_files(const Module& module, const Signature& signature, const fs::path& out) {
-    const std::string target = fmt::format("set(fuzz_target_flags{})\n", cmake_words(judge_link_flags()));
+    std::string target = fmt::format("set(fuzz_target_flags{})\n", cmake_words(judge_link_flags()));
     if (module.whole_program())
         return target;
     for (const SourceFile& file : judge_sources())

@@ -1,5 +1,6 @@
 #include "experiment/kill_table.hpp"
 
+#include "corpus/program_files.hpp"
 #include "experiment/transformed_search.hpp"
 #include "experiment/trial.hpp"
 #include "experiment/variant_runs.hpp"
@@ -112,9 +113,10 @@ class KillTableMaker {
         for (const TestChunk::Part& part : chunk.parts)
             for (std::size_t test = part.begin; test < part.end && noted.size() < most_noted; ++test)
                 if (!batch_.valid(test))
-                    noted.push_back({part.set, part.first_number + test - part.begin, chunk.tests.row(test),
-                                     std::string(chunk.tests[test].substr(0, bytes_kept)),
-                                     batch_.why_invalid(test)});
+                    noted.push_back(
+                        {part.set, part.first_number + test - part.begin, chunk.tests.row(test),
+                         test_text(chunk.tests[test], batch_.module().whole_program()).substr(0, bytes_kept),
+                         batch_.why_invalid(test)});
     }
 
     void tell_failures(const StrategySpec& strategy, const TestChunk& chunk) const {
