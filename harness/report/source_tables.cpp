@@ -139,14 +139,15 @@ std::vector<Table::Cell> source_summary(const SourceReport& source) {
             score.rate(),
             fit.count,
             fit.r,
-            fit.p};
+            fit.p,
+            source.mutation ? source.mutation->count(MutantStatus::uncompilable) : 0};
 }
 
 } // namespace
 
 void add_source_tables(PageTables& tables, const std::vector<SourceReport>& sources) {
     tables["sources"] = table_with({"source", "strategies", "tests", "mutants", "killed", "score",
-                                    "drdr_locations", "drdr_r", "drdr_p"});
+                                    "drdr_locations", "drdr_r", "drdr_p", "left_out"});
     for (std::size_t index = 0; index < sources.size(); ++index) {
         const SourceReport& source = sources[index];
         const auto own = [&](const char* name) -> Table& {

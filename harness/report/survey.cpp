@@ -64,14 +64,15 @@ SourceReport survey_source(const Workbench& bench, const StrategySpec& strategy,
     SourceReport source{
         module.name, {strategy}, build_metamutant(module, module.oracle, {.jobs = options.jobs})};
     Batch batch(module);
-    // Compiling a mutant to prove it equivalent would take longer than all the rest.
+    // Compiling mutants, to run them or to prove them equivalent, would take longer than all the rest.
     PieAnalysis pie(batch, source.metamutant,
                     {.jobs = options.jobs,
                      .seed = options.seed,
                      .per_execution = false,
                      .homogeneous = false,
                      .prove = false});
-    MutationAnalysis mutation(batch, source.metamutant, {.jobs = options.jobs, .proofs = Proofs::none});
+    MutationAnalysis mutation(batch, source.metamutant,
+                              {.jobs = options.jobs, .proofs = Proofs::none, .own_builds = false});
     for_each_batch(bench, source.strategies, options.seed, [&](const Tests& tests) {
         batch.load(tests, options.jobs);
         pie.add(tests);

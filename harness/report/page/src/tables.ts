@@ -57,6 +57,7 @@ export interface Source {
   mutants: number;
   killed: number;
   score: Rate;
+  left_out: number;
   drdr_locations: number;
   drdr_r: Rate;
   drdr_p: Rate;

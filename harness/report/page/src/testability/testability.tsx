@@ -29,6 +29,7 @@ export function Testability(props: ViewProps) {
         Measured on {counted(source.tests, "valid test")} from {source.strategies}.
         {source.score !== null &&
           ` They kill ${amount(source.killed)} of the ${counted(source.mutants, "mutant")} not proved equivalent (${percent(source.score)}%).`}
+        {source.left_out > 0 && ` Left out: ${counted(source.left_out, "mutant")} in code that is not instrumented.`}
       </p>
       <div class="controls">
         <Select
