@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "corpus/program_files.hpp"
 #include "corpus/taxonomy.hpp"
 #include "lab/gradescope.hpp"
 #include "lab/new_lab.hpp"
@@ -91,6 +92,11 @@ int run_lab_check(const Arguments& arguments) {
                     "{}: {} of at most {}, well formed. Only grading tells whether the answers are right.\n",
                     sheet.file, counted(sheet.rows, "test"), form.cap)
               : problems);
+    if (!sheet.tests.empty()) // so that a stray column, or what a spreadsheet has changed, shows
+        print(fmt::format(
+            "Row {} is read as the input \"{}\" with the answer \"{}\".\n", sheet.tests.row(0),
+            abridged(test_text(sheet.tests[0], form.whole_program()), 200),
+            abridged(printable(sheet.tests.expected(0) != nullptr ? *sheet.tests.expected(0) : ""), 200)));
     return problems.empty() ? 0 : check_failed;
 }
 

@@ -34,6 +34,8 @@ std::string problem_of(const Sheet& sheet, const Mark& mark) {
         return sheet.problem;
     if (!sheet.malformed.empty())
         return fmt::format("{}:{}: {}", sheet.file, sheet.malformed[0].row, sheet.malformed[0].cause);
+    if (mark.valid_tests == 0 && !sheet.has_answers())
+        return sheet.file + ": no row has an expected answer; is the header missing?";
     if (mark.valid_tests == 0)
         return fmt::format("{}: no test earns credit (row {}: {})", sheet.file, mark.refused.at(0).row,
                            mark.refused.at(0).cause);

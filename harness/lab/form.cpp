@@ -191,6 +191,9 @@ std::vector<RowProblem> form_problems(const Sheet& sheet, const TestForm& form) 
 
 std::string problem_lines(const Sheet& sheet, const std::vector<RowProblem>& rows, std::size_t cap) {
     std::string text = sheet.problem.empty() ? "" : sheet.problem + '\n';
+    if (!rows.empty() && !sheet.has_answers())
+        text += "no row has an expected answer; a CSV file must start with the header of the template, which "
+                "ends in \"expected\"\n";
     for (const RowProblem& problem : rows)
         text += fmt::format("row {}: {}\n", problem.row, problem.cause);
     if (sheet.past_cap > 0)

@@ -31,6 +31,7 @@ std::vector<KillSet> mutant_kill_sets(const TestPool& pool, Metamutant& metamuta
         if (pool.usable(test - 1))
             kills[mutant].push_back(test - 1);
     };
+    options.own_builds = false;
     MutationAnalysis(pool.batch(), metamutant, options).add(progress);
     for (const std::size_t mutant : unbounded)
         kills[mutant].clear();
@@ -67,22 +68,23 @@ LabFault fault_from_mutant(const Metamutant& metamutant, const Mutant& mutant, d
 
 // Keeps the mutant as a variant if, built by itself, it fails on the same tests as in the metamutant. One
 // that reads memory which is not its own seldom does.
-bool store_mutant(const Module& module, const Metamutant& metamutant, const Mutant& mutant,
-                  const TestPool& pool, const KillSet& kills) {
+std::optional<Subject> store_mutant(const Module& module, const Metamutant& metamutant, const Mutant& mutant,
+                                    const TestPool& pool, const KillSet& kills) {
     const SourceFile& source = metamutant.sources[mutant.span.file];
     const std::string file = source.path.lexically_relative(module.folder);
     const Variant variant{.name = fresh_variant_name(mutant),
                           .path = module.folder / "variants" / (fresh_variant_name(mutant) + ".patch")};
     if (fs::exists(variant.path))
-        return false;
+        return std::nullopt;
     write_file(variant.path, source_diff(source.text, mutated_text(metamutant, mutant), file, file));
     try {
-        if (pool.kills_of(build_subject(module, variant_program(module, variant))) == kills)
-            return true;
+        if (Subject subject = build_subject(module, variant_program(module, variant));
+            pool.kills_of(subject) == kills)
+            return subject;
     } catch (const CompileError&) { // NOLINT(bugprone-empty-catch): another mutant takes its place
     }
     fs::remove(variant.path);
-    return false;
+    return std::nullopt;
 }
 
 } // namespace
@@ -115,11 +117,13 @@ std::vector<DrawnFault> draw_fresh_faults(const Module& module, const TestPool& 
                 std::ranges::count(taken, kills[index]) > 0)
                 continue;
             taken.push_back(kills[index]);
-            if (!store_mutant(module, metamutant, mutant, pool, kills[index]))
+            const std::optional<Subject> subject =
+                store_mutant(module, metamutant, mutant, pool, kills[index]);
+            if (!subject)
                 continue;
             fault.hints = fresh_hints(metamutant, mutant, pool, kills[index], recipe.lab.white_box);
             locations.insert(mutant.location);
-            drawn.push_back({std::move(fault), kills[index]});
+            drawn.push_back({std::move(fault), kills[index], *subject});
         }
     if (drawn.size() < choice.fresh)
         fail("--fresh {}: only {} of the module's mutants are killable, non-trivial, distinct and of the "

@@ -9,6 +9,7 @@ namespace pest {
 struct DrawnFault {
     LabFault fault; // not yet named or weighed
     KillSet kills;
+    Subject subject;
 };
 
 // Each is killed by the pool, passes most random tests, and fails on other tests than any of `taken` and

@@ -64,8 +64,8 @@ void shuffle_faults(std::vector<DrawnFault>& faults, const LabRecipe& recipe, st
 }
 
 std::vector<DrawnFault> draw_variants(const Module& module, const TestPool& pool,
-                                      const std::vector<KillSet>& kills, const LabRecipe& recipe,
-                                      std::vector<std::string>& notes) {
+                                      const std::vector<Subject>& subjects, const std::vector<KillSet>& kills,
+                                      const LabRecipe& recipe, std::vector<std::string>& notes) {
     const FaultChoice& choice = recipe.choice;
     std::vector<DrawnFault> drawn;
     if (choice.fresh > 0 && !choice.variants)
@@ -77,7 +77,7 @@ std::vector<DrawnFault> draw_variants(const Module& module, const TestPool& pool
                 fmt::format("left out {}: no test that kills it is known; give it a witness in variants.toml",
                             fault.variant));
         else if (choice.admits(fault))
-            drawn.push_back({fault, kills[index]});
+            drawn.push_back({fault, kills[index], subjects[index]});
     }
     if (drawn.empty())
         fail("the module has no killable variant of the kind asked for; ask for other kinds, or draw faults "
@@ -195,21 +195,24 @@ LabSummary create_lab(const Module& module, LabRecipe recipe, unsigned jobs, con
     const std::vector<KillSet> variant_kills = pool.kills_of(variants, jobs);
 
     std::vector<std::string> notes;
-    std::vector<DrawnFault> drawn = draw_variants(bench.module(), pool, variant_kills, recipe, notes);
+    std::vector<DrawnFault> drawn =
+        draw_variants(bench.module(), pool, variants, variant_kills, recipe, notes);
     if (recipe.choice.fresh > 0)
         std::ranges::move(draw_fresh_faults(bench.module(), pool, variant_kills, recipe, jobs, progress),
                           std::back_inserter(drawn));
     shuffle_faults(drawn, recipe, "names");
     std::vector<KillSet> kills;
-    for (auto& [fault, killers] : drawn) {
+    std::vector<Subject> subjects;
+    for (auto& [fault, killers, subject] : drawn) {
         fault.name = fmt::format("F{:02}", lab.faults.size() + 1);
         if (recipe.choice.weights == "difficulty")
             fault.weight = 1 + (std::ranges::find(difficulties, fault.difficulty) - difficulties.begin());
         lab.faults.push_back(fault);
         kills.push_back(killers);
+        subjects.push_back(subject);
     }
 
-    const Tests solution = pool.solution(kills);
+    const Tests solution = pool.solution(subjects, kills, jobs);
     if (lab.title.empty())
         lab.title = "Testing lab: " + printable(module.name);
     if (lab.cap == 0)
@@ -238,7 +241,7 @@ LabSummary update_lab(const fs::path& folder, std::uint64_t seed, unsigned jobs,
         if (kills[fault].empty())
             fail("{}: no test that finds fault {} is known; add one to {}, or remove the fault",
                  (folder / "lab.toml").string(), lab.faults[fault].name, old.string());
-    return finish_lab(lab, pool, kills, pool.solution(kills), jobs);
+    return finish_lab(lab, pool, kills, pool.solution(subjects.faults, kills, jobs), jobs);
 }
 
 } // namespace pest

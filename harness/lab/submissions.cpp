@@ -158,13 +158,25 @@ std::optional<std::uint64_t> upload_of(const fs::path& name) { return owner_of(n
 std::vector<fs::path> candidates_among(std::vector<fs::path> names) {
     std::erase_if(names, [](const fs::path& name) { return !rank_as_tests(name); });
     std::ranges::sort(names, {}, [](const fs::path& name) {
-        return std::tuple(*rank_as_tests(name), ~upload_of(name).value_or(0), name);
+        return std::tuple(~upload_of(name).value_or(0), *rank_as_tests(name), name);
     });
     names.resize(std::min(names.size(), most_candidates));
     return names;
 }
 
-Sheet read_whole_pile(const Pile& pile, const TestForm& form, bool nested);
+// One student's files, of which the candidates have been read.
+struct OwnFiles {
+    std::vector<fs::path> names;
+    std::map<fs::path, NamedFile> read;
+
+    explicit OwnFiles(const Pile& pile) : names(pile.names()) {
+        const std::vector<fs::path> wanted = candidates_among(names);
+        read = pile.read({wanted.begin(), wanted.end()});
+    }
+};
+
+Sheet choose_sheet(const std::vector<fs::path>& names, const std::map<fs::path, NamedFile>& files,
+                   const TestForm& form, bool nested);
 
 Sheet read_candidate(const NamedFile& file, const TestForm& form, bool nested) {
     if (lower_case(file.name.extension().string()) != ".zip" || !file.problem.empty())
@@ -172,13 +184,13 @@ Sheet read_candidate(const NamedFile& file, const TestForm& form, bool nested) {
     const std::string label = printable(file.name.filename().string());
     if (nested)
         return {.problem = label + " is a zip within a zip; hand in the tests themselves"};
-    const Pile zip(label, file.bytes);
+    std::optional<OwnFiles> own;
     try {
-        zip.names();
+        own.emplace(Pile(label, file.bytes));
     } catch (const Error& error) {
         return {.problem = printable(error.what())};
     }
-    return read_whole_pile(zip, form, true);
+    return choose_sheet(own->names, own->read, form, true);
 }
 
 // The one file with tests and answers in it. Of two that differ only a later upload wins: nothing is guessed.
@@ -193,8 +205,8 @@ Sheet choose_sheet(const std::vector<fs::path>& names, const std::map<fs::path, 
             break;
         Sheet sheet = read_candidate(files.at(name), form, nested);
         if (settled && sheet.has_answers() && files.at(name).bytes != files.at(best_name).bytes)
-            return {.problem = fmt::format("both {} and {} hold tests; hand in one file",
-                                           printable(best_name.string()), printable(name.string()))};
+            return {.problem =
+                        fmt::format("both {} and {} hold tests; hand in one file", best->file, sheet.file)};
         if (!best || (!settled && sheet.has_answers())) {
             best = std::move(sheet);
             best_name = name;
@@ -206,12 +218,6 @@ Sheet choose_sheet(const std::vector<fs::path>& names, const std::map<fs::path, 
         return {.problem = "no file was handed in"};
     return {.problem = fmt::format("{} is not a file of tests; save the tests as .csv or .jsonl",
                                    printable(names[0].filename().string()))};
-}
-
-Sheet read_whole_pile(const Pile& pile, const TestForm& form, bool nested) {
-    const std::vector<fs::path> names = pile.names();
-    const std::vector<fs::path> wanted = candidates_among(names);
-    return choose_sheet(names, pile.read({wanted.begin(), wanted.end()}), form, nested);
 }
 
 // By name and number.
@@ -268,8 +274,10 @@ std::vector<Submission> read_submissions(const fs::path& folder_or_zip, const Te
 Sheet read_submission(const fs::path& file_or_folder, const TestForm& form) {
     if (!fs::exists(file_or_folder))
         fail("{}: no such file", file_or_folder.string());
-    if (fs::is_directory(file_or_folder))
-        return read_whole_pile(Pile(file_or_folder), form, false);
+    if (fs::is_directory(file_or_folder)) {
+        const OwnFiles own{Pile(file_or_folder)};
+        return choose_sheet(own.names, own.read, form, false);
+    }
     const fs::path file = fs::canonical(file_or_folder);
     return choose_sheet({file.filename()}, Pile(file.parent_path()).read({file.filename()}), form, false);
 }

@@ -22,8 +22,9 @@ class TestPool {
     double failure_rate(const KillSet& kills) const; // among the valid random tests
     std::uint64_t most_steps() const;                // of the oracle
 
-    // The fewest tests that are in every set, with their answers. Shorter tests are preferred.
-    Tests solution(const std::vector<KillSet>& kills) const;
+    // The fewest tests that kill all these subjects, each made as small as it can be, with their answers.
+    Tests solution(const std::vector<Subject>& subjects, const std::vector<KillSet>& kills,
+                   unsigned jobs) const;
 
     std::string answer(std::size_t test) const; // as a student would write it
     bool usable(std::size_t test) const { return usable_[test]; }
