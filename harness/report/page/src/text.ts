@@ -23,6 +23,16 @@ export function percent(value: Rate): string {
   return value > 0 && value < 0.005 ? "<1" : value < 1 && value >= 0.995 ? ">99" : (100 * value).toFixed(0);
 }
 
+export function finePercent(value: Rate): string {
+  return value === null
+    ? "–"
+    : value > 0 && value < 0.0005
+      ? "<0.1"
+      : value < 1 && value >= 0.9995
+        ? ">99.9"
+        : (100 * value).toFixed(1);
+}
+
 export function amount(value: number | null): string {
   return value?.toLocaleString("en", value < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 1 }) ?? "–";
 }

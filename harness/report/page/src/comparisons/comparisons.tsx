@@ -3,7 +3,7 @@ import { PredictionFigure } from "../figures/prediction";
 import { useTables } from "../load";
 import { chosen } from "../route";
 import type { Score, StudyTables } from "../tables";
-import { amount, counted, percent, shortRate, unique } from "../text";
+import { amount, counted, finePercent, shortRate, unique } from "../text";
 import { KillCurves, SurvivalCurves } from "./curves";
 import { ClassMatrix, EffectMatrix, FaultMatrix } from "./matrices";
 import { CriticalDifference } from "./ranks";
@@ -21,17 +21,17 @@ function Scores({ tables, module }: Scope) {
           "Share (%)",
           (row) => (
             <>
-              {percent(row.share)} <progress value={row.share} aria-hidden="true" />
+              {finePercent(row.share)} <progress value={row.share} aria-hidden="true" />
             </>
           ),
           "number",
         ],
         [
           "95% interval",
-          (row) => (row.share_low === null ? "–" : `${percent(row.share_low)} to ${percent(row.share_high)}`),
+          (row) => (row.share_low === null ? "–" : `${finePercent(row.share_low)} to ${finePercent(row.share_high)}`),
           "number",
         ],
-        ["Subsuming faults (%)", (row) => percent(row.subsuming_share), "number"],
+        ["Subsuming faults (%)", (row) => finePercent(row.subsuming_share), "number"],
         ["NAPFD", (row) => shortRate(row.napfd), "number"],
       ]}
     />

@@ -45,7 +45,7 @@ function curvesSpec(scope: Scope, points: Point[], title: string, steps: boolean
         type: "quantitative",
         title: unit === "tests" ? "Tests" : unit,
         scale: { type: "log", nice: false, domainMax: budget },
-        axis: { values: powers, format: ",~g" },
+        axis: { values: [...powers.filter((power) => power < budget / 1.9), budget], format: ",~g" },
       },
     },
     layer: [

@@ -1,11 +1,13 @@
 import { DataTable } from "../controls";
 import { linkWith, type Route } from "../route";
 import type { SourceTables } from "../tables";
+import { linesOf } from "../text";
 
-export function RankedAdvice({ route, rows }: { route: Route; rows: SourceTables["advice"] }) {
+export function RankedAdvice({ route, tables }: { route: Route; tables: SourceTables }) {
+  const code = new Map(tables.files.map(({ file, text }) => [file, linesOf(text)]));
   return (
     <DataTable
-      rows={rows}
+      rows={tables.advice}
       columns={[
         ["Rank", (row) => row.rank, "number"],
         [
@@ -16,6 +18,7 @@ export function RankedAdvice({ route, rows }: { route: Route; rows: SourceTables
             </a>
           ),
         ],
+        ["Code", ({ file, line }) => <code>{code.get(file)?.[line - 1]?.trim().slice(0, 200)}</code>],
         ["Advice", (row) => <span class="badge">{row.advice}</span>],
         ["Why", (row) => row.reason],
       ]}

@@ -47,7 +47,7 @@ export function Testability(props: ViewProps) {
       ) : part === "source" ? (
         <ShadedSource key={index} route={route} name={source.source} tables={tables} />
       ) : part === "advice" ? (
-        <RankedAdvice route={route} rows={tables.advice} />
+        <RankedAdvice route={route} tables={tables} />
       ) : (
         <Correlations {...props} source={source} tables={tables} />
       )}
