@@ -47,7 +47,7 @@ ValueType read_value_type(const Toml& table) {
 
 // Notepad adds .txt to a name, and editors call JSON Lines .json.
 std::string suite_ending(const NamedFile& file) {
-    const std::string ending = lower_case(file.name.extension().string());
+    std::string ending = lower_case(file.name.extension().string());
     if (ending == ".csv" || ending == ".tsv")
         return ending;
     return ending.ends_with("json") || ending == ".jsonl" || trim(without_bom(file.bytes)).starts_with('{')

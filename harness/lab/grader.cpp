@@ -82,15 +82,18 @@ class Grader {
         Tests questions;
         for (std::size_t test = 0; test < tests.size(); ++test) {
             const Answer oracle = batch_.oracle_answer(test);
-            if (!batch_.valid(test) && oracle.verdict == Verdict::pass && !tests.expected(test)->empty())
-                if (const auto question =
-                        question_for_judge(tests[test], oracle, *tests.expected(test), subjects_.form))
+            const std::string& expected = *tests.expected(test);
+            if (batch_.valid(test) || oracle.verdict != Verdict::pass || expected.empty())
+                continue;
+            for (const std::string& answer : {expected, lower_case(expected)})
+                if (const auto question = question_for_judge(tests[test], oracle, answer, subjects_.form))
                     questions.add(*question, "true", test);
         }
         judge_->load(questions);
         std::vector<bool> accepted(tests.size());
         for (std::size_t question = 0; question < questions.size(); ++question)
-            accepted[questions.row(question)] = judge_->valid(question);
+            if (judge_->valid(question))
+                accepted[questions.row(question)] = true;
         Tests judged;
         for (std::size_t test = 0; test < tests.size(); ++test)
             judged.add(tests[test], accepted[test] ? std::nullopt : std::optional(*tests.expected(test)));

@@ -188,7 +188,10 @@ LabSummary create_lab(const Module& module, LabRecipe recipe, unsigned jobs, con
     Lab& lab = recipe.lab;
     const std::vector<fs::path> module_files = files_below(module.folder);
     NewFolder folder(lab.folder);
-    const Workbench bench(copy_module(module, module_files, folder.path() / "module"));
+    Module copy = copy_module(module, module_files, folder.path() / "module");
+    if (recipe.choice.fresh == 0) // fresh faults must differ from every variant, so need them all built
+        select_classes(copy, load_taxonomy(), recipe.choice.classes);
+    const Workbench bench(std::move(copy));
     const std::vector<Subject> variants = build_variants(bench.module(), jobs, progress);
     TestPool pool(bench, recipe.seed);
     pool.complete(variants, jobs);
