@@ -77,9 +77,11 @@ int prepare_and_exec(ChildStart& start) {
     if (const int error = start.launch.before_exec ? start.launch.before_exec() : 0)
         return error;
     const int count = static_cast<int>(start.descriptors.size());
-    for (int& descriptor : start.descriptors)
-        if ((descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, count)) < 0)
+    for (int& descriptor : start.descriptors) {
+        descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, count);
+        if (descriptor < 0)
             return errno;
+    }
     for (int number = 0; number < count; ++number)
         dup2(start.descriptors[number], number);
     close_range(count, ~0U, 0);
@@ -205,7 +207,7 @@ std::optional<fs::path> find_program(std::string_view name) {
     for (std::string_view rest = variable != nullptr ? variable : ""; !rest.empty();) {
         const std::string_view folder = rest.substr(0, rest.find(':'));
         rest.remove_prefix(std::min(rest.size(), folder.size() + 1));
-        if (const fs::path program = fs::path(folder) / name; access(program.c_str(), X_OK) == 0)
+        if (fs::path program = fs::path(folder) / name; access(program.c_str(), X_OK) == 0)
             return program;
     }
     return std::nullopt;

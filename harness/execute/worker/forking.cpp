@@ -50,13 +50,14 @@ void place_files(const char* files, std::uint32_t count) {
     }
     for (std::uint32_t index = 0; index < count; ++index) {
         const std::string_view name = take_sized(files);
+        const char* const path = name.data(); // a Sized ends with a NUL
         char folder[PATH_MAX] = {};
         for (std::size_t end = 0; end < std::min(name.size(), sizeof folder - 1);
              folder[end] = name[end], ++end)
             if (name[end] == '/')
                 kernel(SYS_mkdir, folder, 0700);
-        const long file = must(kernel(SYS_open, name.data(), O_WRONLY | O_CREAT | O_TRUNC, 0600),
-                               "cannot make a test's file");
+        const long file =
+            must(kernel(SYS_open, path, O_WRONLY | O_CREAT | O_TRUNC, 0600), "cannot make a test's file");
         write_all(file, take_sized(files));
         kernel(SYS_close, file);
     }
