@@ -29,7 +29,7 @@ Metamutant asserted_metamutant(const Module& module, const Metamutant& metamutan
 
 // By id, whether each mutant of an instrumented location is killed.
 std::map<std::string, bool> mutant_kills(const Batch& batch, Metamutant& metamutant, unsigned jobs) {
-    MutationAnalysis analysis(batch, metamutant, {.jobs = jobs, .proofs = Proofs::none});
+    MutationAnalysis analysis(batch, metamutant, {.jobs = jobs, .proofs = Proofs::none, .own_builds = false});
     analysis.add();
     const MutationResult result = analysis.result();
     std::map<std::string, bool> killed;

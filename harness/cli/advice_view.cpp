@@ -1,5 +1,6 @@
 #include "cli/advice_view.hpp"
 
+#include "analysis/correlation.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -66,24 +67,26 @@ Table advice_table(const TargetRun& run, const PieResult& result, const std::vec
 }
 
 Table effect_table(const AssertionEffect& effect, const std::vector<Assertion>& assertions) {
-    const auto asserted_propagation = [&](const Detection& side) {
-        double sum = 0;
-        double count = 0;
-        for (std::size_t index = 0; index < side.pie.locations.size(); ++index)
-            if (const auto& propagation = side.pie.locations[index].propagation;
-                propagation && std::ranges::count(assertions, effect.before.pie.locations[index].location,
-                                                  &Assertion::location) > 0) {
-                sum += propagation->value;
-                ++count;
-            }
-        return count > 0 ? Table::Cell(sum / count) : Table::Cell();
+    const auto where_asserted = [&](const Detection& side,
+                                    std::optional<Estimate> LocationFigures::* figure) {
+        std::vector<double> values;
+        for (std::size_t index = 0; index < side.pie.locations.size(); ++index) {
+            const std::size_t location = effect.before.pie.locations[index].location;
+            if (const auto& estimate = side.pie.locations[index].*figure;
+                estimate && std::ranges::count(assertions, location, &Assertion::location) > 0)
+                values.push_back(estimate->value);
+        }
+        return values.empty() ? Table::Cell() : Table::Cell(mean_of(values));
     };
     Table table{{{"figure"}, {"before"}, {"after"}}};
     const auto add = [&](const std::string& name, const auto& figure) {
         table.add({name, figure(effect.before), figure(effect.after)});
     };
     add("tests", [](const Detection& side) { return side.pie.tests - side.pie.invalid - side.pie.unstable; });
-    add("propagation where asserted", asserted_propagation);
+    add("propagation where asserted",
+        [&](const Detection& side) { return where_asserted(side, &LocationFigures::propagation); });
+    add("sensitivity where asserted",
+        [&](const Detection& side) { return where_asserted(side, &LocationFigures::sensitivity); });
     add("mean propagation", [](const Detection& side) { return side.summary.propagation; });
     add("mean sensitivity", [](const Detection& side) { return side.summary.sensitivity; });
     add("testability of reached code",
@@ -100,7 +103,7 @@ Table placement_table(const std::string& module, const Placement& placement, std
         for (const char* arm : {"advised", "random"})
             table.columns.push_back({fmt::format("{}_{}", figure, arm), arm, figure, 1});
     if (!for_people(format))
-        for (const char* name : {"module", "variants", "survivors", "candidates", "false_alarms"})
+        for (const char* name : {"module", "variants", "survivors", "candidates", "false_alarms", "lost"})
             table.columns.push_back({name});
     table.section(fmt::format("{}, of which {} survive; {}, of which {} raise a false alarm",
                               counted(placement.variants, "variant"), placement.survivors,
@@ -110,7 +113,7 @@ Table placement_table(const std::string& module, const Placement& placement, std
             k, advised.exposed, random.exposed, advised.rescued, random.rescued, advised.tests, random.tests};
         if (!for_people(format))
             cells.insert(cells.end(), {module, placement.variants, placement.survivors, candidates,
-                                       placement.false_alarms});
+                                       placement.false_alarms, placement.lost});
         table.add(std::move(cells));
     }
     return table;

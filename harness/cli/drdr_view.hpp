@@ -1,12 +1,14 @@
-// The table of pest pie --correlate.
+// The tables of pest pie --correlate.
 #pragma once
 
 #include "analysis/pie.hpp"
-#include "base/table.hpp"
+#include "cli/target.hpp"
 
 namespace pest {
 
 // A row for each summary of infection: its correlation with DRDR over the assignments.
-Table drdr_table(const PieResult& result);
+Table drdr_fits(const TargetRun& run, const PieResult& result);
+// A row for each of those assignments.
+Table drdr_scatter(const TargetRun& run, const PieResult& result);
 
 } // namespace pest

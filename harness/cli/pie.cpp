@@ -74,8 +74,9 @@ int run_pie(const Arguments& arguments) {
         arguments.one_of("by", {"location", "line", "function", "program"}).value_or("location");
     if (arguments.has("source") && format != Format::table)
         fail("--source is text, so it takes no --format; --by line gives the same as a table");
-    if (arguments.has("correlate") && (arguments.has("source") || arguments.has("by")))
-        fail("--correlate prints a table of its own, so it takes neither --source nor --by");
+    if (arguments.has("correlate") && (arguments.has("source") || by != "location"))
+        fail("--correlate prints a table of its own; --by location, which lists its points, is its only "
+             "other view");
     check_html(arguments);
     TargetRun run(arguments);
     PieOptions options{.jobs = run.jobs,
@@ -104,7 +105,7 @@ int run_pie(const Arguments& arguments) {
     write_html(arguments, run, result);
     const PieView view{run, result, enumerated, confidence};
     if (arguments.has("correlate")) {
-        print(drdr_table(result), format);
+        print(arguments.has("by") ? drdr_scatter(run, result) : drdr_fits(run, result), format);
     } else if (arguments.has("source")) {
         print(view.annotated_source());
     } else if (by != "location") {

@@ -20,6 +20,7 @@ struct Exposers {
 };
 
 struct VariantExposure {
+    std::ptrdiff_t lost = 0;
     bool killed = false;
     Exposers anywhere;
     std::vector<Exposers> by_test; // of those that expose it
@@ -28,7 +29,7 @@ struct VariantExposure {
 // `false_alarms` has a row for each test and a column for each candidate.
 VariantExposure exposure_of(const Batch& batch, const CheckedSubject& variant,
                             const std::vector<bool>& false_alarms) {
-    VariantExposure exposure;
+    VariantExposure exposure{std::ranges::count(variant.present, false)};
     std::vector<bool> exposing(variant.assertions);
     run_checked(
         batch, variant, [&](std::size_t test, Verdict verdict, std::span<const unsigned char> outcomes) {
@@ -103,6 +104,8 @@ Placement compare_placement(const Batch& batch, const Metamutant& metamutant,
         variants.size(),
         static_cast<std::size_t>(std::ranges::count(exposures, false, &VariantExposure::killed)),
         static_cast<std::size_t>(std::ranges::count(unsound, true))};
+    for (const VariantExposure& exposure : exposures)
+        placement.lost += exposure.lost;
     for (std::size_t k = 1; k <= advised; ++k)
         placement.rows.push_back(placement_row(exposures, candidates.size(), k));
     return placement;

@@ -24,6 +24,7 @@ struct Placement {
     std::size_t variants = 0;
     std::size_t survivors = 0;      // of the tests, without assertions
     std::size_t false_alarms = 0;   // candidates that fail in the oracle on some test
+    std::size_t lost = 0;           // pairs of a variant and a candidate that could not be carried into it
     std::vector<PlacementRow> rows; // for k = 1 up to the number advised
 };
 
