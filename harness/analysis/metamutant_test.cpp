@@ -81,6 +81,7 @@ void check_against_exports(Analysed& analysed) {
     REQUIRE(mutants.size() > 10);
     const auto compare = [&](Runner& runner, std::size_t mutant) {
         std::vector<Cell> own;
+        own.reserve(analysed.tests.size());
         for (std::uint32_t test = 0; test < analysed.tests.size(); ++test)
             own.push_back({test, 0, mutant});
         const auto verdicts = runner.run(own);

@@ -113,7 +113,10 @@ bool hunk_fits(const DiffHunk& hunk, const DiffLines& before, std::size_t at) {
         return without_bom(line.substr(0, line.find_last_not_of(white_space) + 1));
     };
     return std::all_of(hunk.lines.begin(), hunk.lines.end(), [&](const DiffLine& line) {
-        return line.mark == '+' || (at < before.size() && bare(before[at++]) == bare(line.text));
+        if (line.mark == '+')
+            return true;
+        ++at;
+        return at <= before.size() && bare(before[at - 1]) == bare(line.text);
     });
 }
 

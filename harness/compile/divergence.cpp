@@ -1,8 +1,8 @@
 #include "compile/divergence.hpp"
 
+#include "compile/elf_section.hpp"
+
 #include <algorithm>
-#include <cstring>
-#include <elf.h>
 #include <span>
 #include <unordered_map>
 
@@ -17,19 +17,10 @@ using Word = std::uint64_t;
 
 std::vector<Word> flow_section(const fs::path& object) {
     const std::string bytes = read_file(object);
-    Elf64_Ehdr header{};
-    std::memcpy(&header, bytes.data(), sizeof header);
-    std::vector<Elf64_Shdr> sections(header.e_shnum);
-    std::memcpy(sections.data(), bytes.data() + header.e_shoff, sections.size() * sizeof(Elf64_Shdr));
-    for (const Elf64_Shdr& section : sections) {
-        if (std::strcmp(bytes.data() + sections.at(header.e_shstrndx).sh_offset + section.sh_name,
-                        ".pest_flow") != 0)
-            continue;
-        std::vector<Word> words(section.sh_size / sizeof(Word));
-        std::memcpy(words.data(), bytes.data() + section.sh_offset, section.sh_size);
-        return words;
-    }
-    return {};
+    const std::string_view section = elf_section(bytes, ".pest_flow");
+    std::vector<Word> words(section.size() / sizeof(Word));
+    section.copy(reinterpret_cast<char*>(words.data()), words.size() * sizeof(Word));
+    return words;
 }
 
 struct Flow {

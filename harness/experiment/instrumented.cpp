@@ -1,32 +1,14 @@
 #include "experiment/instrumented.hpp"
 
 #include "base/installation.hpp"
+#include "compile/elf_section.hpp"
 #include "experiment/feedback_probe/area.hpp"
 #include "instrument/feedback_pass/protocol.hpp"
 
-#include <elf.h>
 #include <sstream>
 
 namespace pest {
 namespace {
-
-template <class Record> Record elf_record(std::string_view file, std::size_t offset) {
-    Record record{};
-    file.substr(offset).copy(reinterpret_cast<char*>(&record), sizeof record);
-    return record;
-}
-
-std::string_view elf_section(std::string_view file, std::string_view name) {
-    const auto header = elf_record<Elf64_Ehdr>(file, 0);
-    const auto section = [&](std::size_t number) {
-        return elf_record<Elf64_Shdr>(file, header.e_shoff + number * header.e_shentsize);
-    };
-    const std::string_view names = file.substr(section(header.e_shstrndx).sh_offset);
-    for (std::size_t number = 0; number < header.e_shnum; ++number)
-        if (names.substr(section(number).sh_name).data() == name)
-            return file.substr(section(number).sh_offset, section(number).sh_size);
-    return {};
-}
 
 std::vector<Branch> parse_branch_table(std::string_view table) {
     std::vector<Branch> branches;

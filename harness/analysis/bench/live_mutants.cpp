@@ -40,6 +40,7 @@ int main(int argc, char** argv) {
 
     std::vector<Cell> inactive;
     std::vector<Cell> live;
+    inactive.reserve(tests.size());
     for (std::size_t test = 0; test < tests.size(); ++test)
         inactive.push_back(inactive_cell(test));
     for (std::size_t mutant = 0; mutant < result.outcomes.size(); ++mutant)

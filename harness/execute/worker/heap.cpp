@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <sys/mman.h>
 #include <sys/single_threaded.h>
 
 // AddressSanitizer's, whose allocator takes the place of this one.
@@ -72,6 +73,9 @@ void* allocate(std::size_t size) {
     const HeapLock lock;
     if (heap_state.top == nullptr) { // libraries allocate before the worker starts
         heap_zone.map(heap_address, arena_bytes);
+        // A cell that fills the heap spends most of its time in page faults.
+        constexpr std::size_t small_heap = std::size_t{8} << 20U;
+        kernel(SYS_madvise, heap_address + small_heap, arena_bytes - small_heap, MADV_HUGEPAGE);
         heap_state.top = heap_zone.begin();
     }
     count_bytes(size);

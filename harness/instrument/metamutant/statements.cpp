@@ -198,10 +198,12 @@ void FunctionWalker::member_initialiser(const CXXCtorInitializer* member) {
     IslandOptions options;
     if (const FieldDecl* field = member->getAnyMember()) {
         plan(*location).target = field->getNameAsString();
-        if (field->isBitField() && !field->getType()->isBooleanType() &&
-            (options.stored = source_.scalar(field->getType())))
-            options.stored->bits =
-                std::min<unsigned>(options.stored->bits, field->getBitWidthValue(source_.context()));
+        if (field->isBitField() && !field->getType()->isBooleanType()) {
+            options.stored = source_.scalar(field->getType());
+            if (options.stored)
+                options.stored->bits =
+                    std::min<unsigned>(options.stored->bits, field->getBitWidthValue(source_.context()));
+        }
     }
     result(*location, member->getInit(), options);
 }
