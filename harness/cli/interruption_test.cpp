@@ -33,7 +33,7 @@ template <class Condition> bool comes_true(Condition condition) {
 TEST_CASE("a killed run leaves no process and a sound cache, which two runs can share") {
     const testing::Files files(
         {{"m/oracle.c", "int oracle(int a) { return a; }"},
-         {"m/variants/v1.c", "int bug(int a) { while (a == 9) pause(); return a + a % 2; }"},
+         {"m/variants/v1.c", "int bug(int a) { while (a == 9) poll(0, 0, -1); return a + a % 2; }"},
          {"blocks.txt", "9\n"},
          {"ends.txt", "2\n3\n"}});
     const std::string cache = files / "cache";

@@ -108,7 +108,8 @@ Answer answer_of(const worker::Outcome& outcome, const char* replies, const Sign
         answer.detail = crash_text(outcome.bits);
         break;
     case __pest_hung:
-        answer.detail = outcome.bits != 0 ? "stopped by the clock" : "more steps than the budget";
+        answer.detail =
+            outcome.bits == worker::by_clock ? "stopped by the clock" : "more steps than the budget";
         break;
     case __pest_limited:
         answer.detail = "more heap or output than the limit";

@@ -31,7 +31,7 @@ void check_against_expected(const std::string& name, Isolation isolation) {
             CHECK_MESSAGE(testing::contains(allowed, name_of(verdicts[test])), cell, " is ",
                           name_of(verdicts[test]));
         }
-        if (isolation == Isolation::automatic && module.variants[variant].name != "sleep_forever")
+        if (isolation == Isolation::automatic)
             CHECK_MESSAGE(runner.forked_cells() == 0, module.variants[variant].name);
     }
 }

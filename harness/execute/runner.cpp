@@ -28,6 +28,7 @@ Runner::State::State(const Batch::State& batch, Subject subject, RunOptions opti
                           .heap_bytes = module.limits.heap_bytes,
                           .output_bytes = module.limits.output_bytes,
                           .oracle_steps = module.limits.oracle_steps,
+                          .seconds = module.limits.seconds,
                           .absolute_tolerance = module.tolerance.absolute,
                           .relative_tolerance = module.tolerance.relative};
 }
@@ -48,11 +49,19 @@ std::span<const Verdict> Runner::State::carry_out(const worker::Request& request
     exchange->request = request;
     exchange->replies_size = 0;
     exchange->any_deferred = always_fork;
+    exchange->any_blocked = false;
     timed_out.clear();
     if (!always_fork && request.count != 0)
         finish_with(in_place_, false);
     if (exchange->any_deferred && request.count != 0)
         finish_with(forking_, true);
+    for (std::size_t index = 0; exchange->any_blocked && index < verdicts.size(); ++index) {
+        if (verdicts[index] == worker::blocked) {
+            verdicts[index] = Verdict::hang;
+            timed_out.push_back(index);
+            ++verdicts_by_clock;
+        }
+    }
     reports = forking_ ? forking_->take_errors() : "";
     return verdicts;
 }
@@ -111,7 +120,7 @@ void Runner::State::settle_interrupted_cell(WorkerProcess::Result result, bool f
     verdicts[index] = initialising ? Verdict::crash : Verdict::hang;
     if (request.keep_outcomes)
         exchange->outcomes[index] = {
-            .bits = initialising ? 0U : 1U,
+            .bits = initialising ? 0 : worker::by_clock,
             .ending = static_cast<std::uint8_t>(initialising ? __pest_crashed : __pest_hung)};
     timed_out.push_back(index);
 }

@@ -100,11 +100,13 @@ TEST_CASE("only a blocked cell gets its verdict from the clock, and that is flag
     Module module = module_of("a.c", "int f(int a) { return 0; }");
     module.limits.seconds = 0.3;
     Batch batch(module);
-    batch.load(tests_of({"0", "1", "2", "0"}));
-    const Program variant = program_of("a.c", "int f(int a) { if (a == 1) pause(); while (a) {} return 0; }");
+    batch.load(tests_of({"0", "1", "2", "3", "0"}));
+    const Program variant = program_of(
+        "a.c",
+        "int f(int a) { if (a == 1) poll(0, 0, -1); if (a == 3) sleep(99); while (a == 2) {} return 0; }");
     Runner runner(batch, build_subject(module, variant));
-    CHECK(words_of(runner.run()) == "pass hang hang pass");
-    CHECK(runner.timed_out() == std::vector<std::size_t>{1});
+    CHECK(words_of(runner.run()) == "pass hang hang hang pass");
+    CHECK(runner.timed_out() == std::vector<std::size_t>{1, 3});
 }
 
 TEST_CASE("a sanitized subject reports an access outside its objects") {

@@ -137,6 +137,10 @@ template <class Isolation> class CellLoop {
             keep_bytes(own);
             process.exchange->outcomes[index] = own;
         }
+        if (own.ending == __pest_hung && own.bits == by_clock) {
+            process.exchange->any_blocked = true;
+            return blocked;
+        }
         if (!answered(own.ending, process.settings.whole_program))
             return failure_of(own.ending);
         // verify has accepted the oracle's answer, and so accepts any that is the same to the bit.

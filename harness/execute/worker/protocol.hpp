@@ -24,6 +24,11 @@ inline constexpr std::size_t scratch_depth = 4;
 // A cell's entry among the verdicts until it has one: for the in-place worker, then for the forking one.
 inline constexpr auto pending = Verdict{0xfe};
 inline constexpr auto deferred = Verdict{0xff};
+// A hang that the clock would have given, which PEST has yet to flag.
+inline constexpr auto blocked = Verdict{0xfd};
+
+// The bits of a __pest_hung that is the clock's.
+inline constexpr std::uint64_t by_clock = 1;
 
 // What a subject did on one test.
 struct Outcome {
@@ -74,6 +79,7 @@ struct Settings {
     std::uint64_t heap_bytes = 0;
     std::uint64_t output_bytes = 0;
     std::uint64_t oracle_steps = 0; // also the budget of initialisers and of verify
+    double seconds = 0;
     double absolute_tolerance = 0;
     double relative_tolerance = 0;
 };
@@ -114,6 +120,7 @@ struct ExchangeFile {
     std::uint64_t forked_cells;
     double forked_cpu_seconds;
     bool any_deferred;
+    bool any_blocked;
     char failure[256]; // why the worker itself gave up
     Verdict verdicts[std::size_t{1} << 22U];
     Cell cells[std::size_t{1} << 22U];

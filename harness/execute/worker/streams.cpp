@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstring>
+#include <ctime>
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <sys/ioctl.h>
@@ -158,6 +159,17 @@ long answer_to(long number, long first, long second, long third) {
         return second == TCGETS ? -ENOTTY : (defer(), 0);
     case SYS_futex: // pthread_once wakes threads that there cannot be
         return (second & FUTEX_CMD_MASK) == FUTEX_WAKE ? 0 : (defer(), 0);
+    // With no signal handler, timer or thread, nothing can end a wait early, so the clock need not sit it
+    // out.
+    case SYS_clock_nanosleep:
+        require_buffer(third, 1);
+        if (first > CLOCK_MONOTONIC || static_cast<int>(second) != 0 ||
+            static_cast<double>(reinterpret_cast<const timespec*>(third)->tv_sec) <=
+                process.settings.seconds + 1)
+            defer();
+        [[fallthrough]];
+    case SYS_pause:
+        end_cell(__pest_hung, by_clock);
     case SYS_sysinfo: { // qsort asks how much memory there is
         struct sysinfo machine{};
         kernel(SYS_sysinfo, &machine);
