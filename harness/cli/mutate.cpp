@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "cli/html_option.hpp"
 #include "cli/output.hpp"
+#include "cli/own_file.hpp"
 #include "cli/target.hpp"
 #include "report/stryker.hpp"
 
@@ -187,12 +188,6 @@ void export_mutants(const Metamutant& metamutant, const MutationResult& result, 
 constexpr std::string_view mutant_matrix_header = "id,test,verdict\n";
 constexpr std::string_view stryker_opening = "{\n  \"schemaVersion\": \"2\",";
 
-void refuse_foreign_file(const std::optional<std::string>& path, std::string_view own_opening) {
-    if (path && fs::exists(*path) &&
-        !(fs::is_regular_file(*path) && (fs::is_empty(*path) || read_file(*path).starts_with(own_opening))))
-        fail("{} is there already, and pest mutate did not write it; choose another name", *path);
-}
-
 void write_mutation_files(const Arguments& arguments, const TargetRun& run, const MutationResult& result,
                           std::vector<KillingCell> cells) {
     if (const auto folder = arguments.text("export"))
@@ -218,8 +213,8 @@ int run_mutate(const Arguments& arguments) {
     const std::optional<double> least = least_score(arguments);
     const std::size_t shown = arguments.count("top", 0).value_or(default_survivors_shown);
     const std::string proofs = arguments.one_of("prove", {"none", "quick", "full"}).value_or("quick");
-    refuse_foreign_file(arguments.text("stryker"), stryker_opening);
-    refuse_foreign_file(arguments.text("matrix"), mutant_matrix_header);
+    refuse_foreign_file(arguments.text("stryker"), stryker_opening, "pest mutate");
+    refuse_foreign_file(arguments.text("matrix"), mutant_matrix_header, "pest mutate");
     check_html(arguments);
     TargetRun run(arguments);
     MutationOptions options{run.jobs, arguments.has("full") || arguments.has("matrix"),

@@ -1,5 +1,6 @@
 // The tables of the Testability view.
 #include "analysis/advice.hpp"
+#include "analysis/drdr_fit.hpp"
 #include "base/text.hpp"
 #include "report/page_tables.hpp"
 
@@ -112,24 +113,15 @@ Table source_advice(const SourceReport& source) {
     return table;
 }
 
-Correlation infection_against_drdr(const PieResult& result) {
-    std::vector<double> drdr;
-    std::vector<double> infection;
-    for (const LocationFigures& location : result.locations)
-        if (location.drdr && location.infection) {
-            drdr.push_back(*location.drdr);
-            infection.push_back(location.infection->value);
-        }
-    return pearson(drdr, infection);
-}
-
 std::vector<Table::Cell> source_summary(const SourceReport& source) {
     std::vector<std::string> names;
     names.reserve(source.strategies.size());
     for (const StrategySpec& strategy : source.strategies)
         names.push_back(strategy.name);
     const auto valid = [](const auto& result) { return result.tests - result.invalid - result.unstable; };
-    const Correlation fit = source.pie ? infection_against_drdr(*source.pie) : Correlation();
+    const Correlation fit =
+        source.pie ? fit_to_drdr(drdr_points(source.metamutant, *source.pie), &DrdrPoint::infection).linear
+                   : Correlation();
     const Share score = source.mutation ? source.mutation->score() : Share();
     return {source.name,
             join(names, ", "),
