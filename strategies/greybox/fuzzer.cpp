@@ -62,19 +62,21 @@ std::string Fuzzer::mutate(Draws& made) {
     return replay_test(model_, script_, made, &random_);
 }
 
-// Favoured seeds get most of the turns, and later seeds more than earlier ones.
+// Favoured seeds get half of the turns. Of the rest, later seeds get more, unless they are much slower.
 std::size_t Fuzzer::choose_seed() {
     if (!covered_.empty() && random_.one_in(2))
-        return shortest_[random_.pick(covered_)];
+        return cheapest_[random_.pick(covered_)];
     const std::size_t one = random_.index(seeds_.size());
-    return std::max(one, random_.index(seeds_.size()));
+    const std::size_t other = random_.index(seeds_.size());
+    const auto [earlier, later] = std::minmax(one, other);
+    return seeds_[later].cost <= 2 * seeds_[earlier].cost ? later : earlier;
 }
 
 Wanted Fuzzer::wanted() const { return {.hits = !logging(), .comparisons = logging()}; }
 
 void Fuzzer::observe(const Feedback& feedback) {
     buckets_.resize(2 * feedback.branches.size());
-    shortest_.resize(buckets_.size(), none);
+    cheapest_.resize(buckets_.size(), none);
     for (std::size_t test = 0; test < feedback.tests.size(); ++test) {
         const Trace& trace = feedback.tests[test];
         if (logging())
@@ -99,14 +101,16 @@ bool Fuzzer::adds_coverage(const Trace& trace) {
 }
 
 void Fuzzer::favour(std::size_t seed, const Trace& trace) {
+    for (const Hit& hit : trace.hits)
+        seeds_[seed].cost += hit.count[0] + hit.count[1];
     for (const Hit& hit : trace.hits) {
         for (const unsigned side : {0, 1}) {
-            std::size_t& best = shortest_[2 * hit.branch + side];
+            std::size_t& best = cheapest_[2 * hit.branch + side];
             if (hit.count[side] == 0)
                 continue;
             if (best == none)
                 covered_.push_back(2 * hit.branch + side);
-            if (best == none || seeds_[seed].draws.size() < seeds_[best].draws.size())
+            if (best == none || seeds_[seed].cost < seeds_[best].cost)
                 best = seed;
         }
     }
@@ -115,7 +119,7 @@ void Fuzzer::favour(std::size_t seed, const Trace& trace) {
 std::size_t Fuzzer::keep(std::size_t test) {
     if (kept_as_[test] == none) {
         kept_as_[test] = seeds_.size();
-        seeds_.push_back({batch_[test], {}});
+        seeds_.push_back({batch_[test], {}, batch_[test].size()});
     }
     return kept_as_[test];
 }

@@ -32,6 +32,7 @@ class Fuzzer : public Strategy {
     struct Seed {
         Draws draws;
         std::vector<Operands> operands;
+        std::size_t cost = 0; // draws and branches taken, which stand for AFL's size and time
     };
     static constexpr std::size_t none = SIZE_MAX;
 
@@ -44,7 +45,7 @@ class Fuzzer : public Strategy {
     std::size_t tests_made_ = 0;
     std::vector<Seed> seeds_;
     std::vector<std::uint8_t> buckets_;  // for each outcome, the buckets of hit counts seen
-    std::vector<std::size_t> shortest_;  // for each outcome, the shortest seed that takes it
+    std::vector<std::size_t> cheapest_;  // for each outcome, the cheapest seed that takes it
     std::vector<std::uint32_t> covered_; // the outcomes that have one
     std::size_t first_unlogged_ = 0;     // seeds run once more, to log their comparisons
     std::vector<std::size_t> logged_;    // the seeds that the last batch ran for that
