@@ -59,7 +59,8 @@ class CoverSearch {
         std::vector<std::size_t> gains(sets_.size());
         for (const std::size_t set : order)
             gains[set] = gain(set, open);
-        std::sort(order.begin(), order.end(), [&](auto a, auto b) { return std::pair(gains[b], a) < std::pair(gains[a], b); });
+        std::sort(order.begin(), order.end(),
+                  [&](auto a, auto b) { return std::pair(gains[b], a) < std::pair(gains[a], b); });
         return order;
     }
 
@@ -69,7 +70,8 @@ class CoverSearch {
         for (const std::size_t element : order)
             counts[element] = (holders_[element] & problem.allowed).count();
         spent_ += order.size() * (4 * problem.allowed.num_blocks() + 32);
-        std::sort(order.begin(), order.end(), [&](auto a, auto b) { return std::pair(counts[a], a) < std::pair(counts[b], b); });
+        std::sort(order.begin(), order.end(),
+                  [&](auto a, auto b) { return std::pair(counts[a], a) < std::pair(counts[b], b); });
         return order;
     }
 
@@ -79,17 +81,21 @@ class CoverSearch {
         std::vector<CoverBits> kept;
         const auto keep_unless = [&](CoverBits bits, CoverBits::reference alive, const auto& beats) {
             spent_ += kept.size() * 4;
-            alive = spent_ > effort_ || std::none_of(kept.begin(), kept.end(), [&](const CoverBits& other) { return beats(other, bits); });
+            alive = spent_ > effort_ || std::none_of(kept.begin(), kept.end(), [&](const CoverBits& other) {
+                        return beats(other, bits);
+                    });
             if (alive)
                 kept.push_back(std::move(bits));
         };
         for (const std::size_t set : by_gain(problem.allowed, problem.open))
-            keep_unless(sets_[set] & problem.open, problem.allowed[set],
-                        [](const CoverBits& other, const CoverBits& bits) { return bits.is_subset_of(other); });
+            keep_unless(
+                sets_[set] & problem.open, problem.allowed[set],
+                [](const CoverBits& other, const CoverBits& bits) { return bits.is_subset_of(other); });
         kept.clear();
         for (const std::size_t element : by_scarcity(problem))
-            keep_unless(holders_[element] & problem.allowed, problem.open[element],
-                        [](const CoverBits& other, const CoverBits& bits) { return other.is_subset_of(bits); });
+            keep_unless(
+                holders_[element] & problem.allowed, problem.open[element],
+                [](const CoverBits& other, const CoverBits& bits) { return other.is_subset_of(bits); });
         return problem.open.count() + problem.allowed.count() < before;
     }
 
@@ -126,7 +132,8 @@ class CoverSearch {
         }
         const std::vector<std::size_t> scarce_first = by_scarcity(problem);
         const std::size_t bound = taken_.size() + lower_bound(problem, scarce_first);
-        for (const std::size_t set : by_gain(holders_[scarce_first.front()] & problem.allowed, problem.open)) {
+        for (const std::size_t set :
+             by_gain(holders_[scarce_first.front()] & problem.allowed, problem.open)) {
             if (bound >= best_.size())
                 break;
             problem.allowed[set] = false; // later branches are the covers without it

@@ -12,9 +12,11 @@ namespace {
 fs::path tally_case() { return source_folder() / "harness/cli/cases/tally"; }
 
 // Each cell that kills, as VARIANT TEST VERDICT.
-std::vector<std::string> program_kills(const fs::path& module, const fs::path& suite, const std::string& isolation) {
+std::vector<std::string> program_kills(const fs::path& module, const fs::path& suite,
+                                       const std::string& isolation) {
     const Files work;
-    pest_records({"run", module, "--suite", suite, "--no-pie", "--matrix", "m.csv", "--isolation", isolation}, work.path());
+    pest_records({"run", module, "--suite", suite, "--no-pie", "--matrix", "m.csv", "--isolation", isolation},
+                 work.path());
     CHECK(std::distance(fs::directory_iterator(work.path()), {}) == 1);
     std::vector<std::string> cells;
     for (Record& cell : csv_records(read_file(work / "m.csv")))
@@ -31,11 +33,13 @@ TEST_CASE("a K&R program in several files is judged on its output and status, an
     const fs::path module = files / "tally";
     fs::copy(tally_case(), module, fs::copy_options::recursive);
     for (const char* isolation : {"automatic", "process"})
-        CHECK(join(program_kills(module, module / "suites/universe", isolation), ", ") ==
-              "aborts 3 crash, header 2 wrong, helper 1 wrong, loops 5 hang, removes 6 wrong, removes 7 wrong");
+        CHECK(
+            join(program_kills(module, module / "suites/universe", isolation), ", ") ==
+            "aborts 3 crash, header 2 wrong, helper 1 wrong, loops 5 hang, removes 6 wrong, removes 7 wrong");
     CHECK(read_file(module / "data/numbers") == "1 5 9\n");
     CHECK(run_program({.words = {"diff", "-r", tally_case(), module}}).output == "");
-    CHECK(pest_records({"run", module, "--suite", module / "suites/universe", "--no-pie"})[0]["invalid"] == "2");
+    CHECK(pest_records({"run", module, "--suite", module / "suites/universe", "--no-pie"})[0]["invalid"] ==
+          "2");
 }
 
 TEST_CASE("iostreams, exit handlers and files start afresh in each test") {
@@ -54,7 +58,8 @@ int main(int argc, char** argv) {
     std::string variant = oracle;
     variant.replace(variant.find("std::exit(256 + 4)"), 18, "std::_Exit(4)");
     variant.replace(variant.find("not judged"), 3, "never");
-    const Files files({{"m/oracle.cpp", oracle}, {"m/variants/v1.cpp", variant},
+    const Files files({{"m/oracle.cpp", oracle},
+                       {"m/variants/v1.cpp", variant},
                        {"s.jsonl", R"({"stdin": "26 27", "expected": "26 bye"}
 {"stdin": "x", "expected": "0 bye"}
 {"stdin": "1", "expected": "1 bye"}
@@ -72,14 +77,17 @@ TEST_CASE("pie and mutate work on a whole program, in each of its files") {
     const std::string suite = tally_case() / "suites/universe";
     std::map<std::string, double> execution;
     for (Record& row : pest_records({"pie", tally_case(), "--suite", suite}))
-        execution[fs::path(row["file"]).filename().string() + ':' + row["line"]] = std::stod(row["execution"]);
-    CHECK(execution.at("oracle.c:14") == doctest::Approx(1.0 / 9)); // the usage line, in one of nine valid tests
-    CHECK(execution.at("oracle.c:23") == 0);                        // abort
+        execution[fs::path(row["file"]).filename().string() + ':' + row["line"]] =
+            std::stod(row["execution"]);
+    CHECK(execution.at("oracle.c:14") ==
+          doctest::Approx(1.0 / 9));         // the usage line, in one of nine valid tests
+    CHECK(execution.at("oracle.c:23") == 0); // abort
     CHECK(execution.at("count.c:3") == doctest::Approx(5.0 / 9));
 
     std::vector<Record> mutants = pest_records({"mutate", tally_case(), "--suite", suite, "--full"});
     std::erase_if(mutants, [](Record& row) {
-        return !row["file"].ends_with("count.c") || !contains(row["original"], "<=") || (row["replacement"] != "<" && row["replacement"] != "number < limit");
+        return !row["file"].ends_with("count.c") || !contains(row["original"], "<=") ||
+               (row["replacement"] != "<" && row["replacement"] != "number < limit");
     });
     REQUIRE(mutants.size() == 1);
     CHECK(mutants[0]["tests_failed"] == "1"); // as for the variant `helper`, which is this mutant

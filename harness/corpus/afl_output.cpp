@@ -42,7 +42,9 @@ std::vector<fs::path> afl_entries(const fs::path& folder) {
     return paths;
 }
 
-bool is_afl_input(const fs::path& path) { return afl_name(path).starts_with("id:") && fs::is_regular_file(path); }
+bool is_afl_input(const fs::path& path) {
+    return afl_name(path).starts_with("id:") && fs::is_regular_file(path);
+}
 
 bool is_afl_instance(const fs::path& folder) { return fs::is_directory(folder / "queue"); }
 
@@ -60,7 +62,8 @@ void add_afl_findings(const fs::path& folder, const std::vector<fs::path>& insta
         const auto number = [&](std::string_view key) {
             return parse_number<std::uint64_t>(afl_name_field(name, key).value_or(""));
         };
-        start = {number("time:").value_or(start.time), number("execs:").value_or(start.executions), findings.size(), path};
+        start = {number("time:").value_or(start.time), number("execs:").value_or(start.executions),
+                 findings.size(), path};
         findings.push_back(start);
     }
 }
@@ -83,7 +86,9 @@ std::optional<std::vector<fs::path>> afl_findings(const fs::path& folder) {
                 add_afl_findings(part, instances, {.time = UINT64_MAX}, findings);
     }
     if (instances.empty()) {
-        const auto is_afls = [](const fs::path& path) { return is_afl_input(path) || path.filename() == "README.txt"; };
+        const auto is_afls = [](const fs::path& path) {
+            return is_afl_input(path) || path.filename() == "README.txt";
+        };
         const bool named_so = fs::canonical(folder).stem() == "crashes";
         if (!std::all_of(entries.begin(), entries.end(), is_afls) ||
             (!named_so && std::none_of(entries.begin(), entries.end(), is_afl_input)))
@@ -91,11 +96,13 @@ std::optional<std::vector<fs::path>> afl_findings(const fs::path& folder) {
         add_afl_findings(folder, {}, {}, findings);
     } else {
         std::sort(findings.begin(), findings.end(), [](const AflFinding& left, const AflFinding& right) {
-            return std::tie(left.time, left.executions, left.place) < std::tie(right.time, right.executions, right.place);
+            return std::tie(left.time, left.executions, left.place) <
+                   std::tie(right.time, right.executions, right.place);
         });
     }
     std::vector<fs::path> paths(findings.size());
-    std::transform(findings.begin(), findings.end(), paths.begin(), [](const AflFinding& one) { return one.path; });
+    std::transform(findings.begin(), findings.end(), paths.begin(),
+                   [](const AflFinding& one) { return one.path; });
     return paths;
 }
 

@@ -24,7 +24,8 @@ std::optional<std::uint8_t> c_character(std::string_view text) {
     const std::size_t letter = std::string_view(R"(abfnrtv\'"?)").find(text[1]);
     if (text.size() == 2 && letter != text.npos)
         return "\a\b\f\n\r\t\v\\'\"?"[letter];
-    return text[1] == 'x' ? digits_as<std::uint8_t>(text.substr(2), 16) : digits_as<std::uint8_t>(text.substr(1), 8);
+    return text[1] == 'x' ? digits_as<std::uint8_t>(text.substr(2), 16)
+                          : digits_as<std::uint8_t>(text.substr(1), 8);
 }
 
 // These two take lower case, with no sign.
@@ -51,15 +52,22 @@ std::optional<double> c_real(std::string_view text) {
 
 std::string converted_integer(bool negative, std::uint64_t magnitude, std::string_view type) {
     const std::vector<std::string_view> words = split_words(type);
-    const auto says = [&](std::string_view word) { return std::count(words.begin(), words.end(), word) != 0; };
+    const auto says = [&](std::string_view word) {
+        return std::count(words.begin(), words.end(), word) != 0;
+    };
     if (says("_Bool") || says("bool"))
         return magnitude != 0 ? "1" : "0";
-    const int bits = says("double") || says("__int128") ? 0 : says("char") ? 8 : says("short") ? 16 : says("long") ? 64
-                     : says("int") || says("unsigned") || says("signed") ? 32 : 0;
+    const int bits = says("double") || says("__int128")                  ? 0
+                     : says("char")                                      ? 8
+                     : says("short")                                     ? 16
+                     : says("long")                                      ? 64
+                     : says("int") || says("unsigned") || says("signed") ? 32
+                                                                         : 0;
     if (bits == 0)
         return fmt::format("{}{}", negative && magnitude != 0 ? "-" : "", magnitude);
     const std::uint64_t high = (negative ? -magnitude : magnitude) << (64 - bits);
-    return says("unsigned") ? std::to_string(high >> (64 - bits)) : std::to_string(static_cast<std::int64_t>(high) >> (64 - bits));
+    return says("unsigned") ? std::to_string(high >> (64 - bits))
+                            : std::to_string(static_cast<std::int64_t>(high) >> (64 - bits));
 }
 
 } // namespace

@@ -41,10 +41,25 @@ TEST_CASE("AFL++'s findings come in the order of discovery, without its own file
 }
 
 TEST_CASE("a C literal has the value that C gives it") {
-    for (const auto& [literal, value] : std::map<std::string, std::string>{
-             {" 42 ", "42"}, {"-0x1F", "-31"}, {"017", "15"}, {"0", "0"}, {"4294967295U", "4294967295"}, {"-7LL", "-7"}, {"0xFFul", "255"},
-             {"'a'", "97"}, {"'\\n'", "10"}, {"'\\0'", "0"}, {"'\\xff'", "-1"}, {"' '", "32"}, {"TRUE", "1"}, {"0.1f", "0.10000000149011612"},
-             {"1e3", "1000"}, {"-0x1.8p1", "-3"}, {"-INFINITY", "-inf"}, {"nan", "nan"}, {"-0.0", "-0"}})
+    for (const auto& [literal, value] : std::map<std::string, std::string>{{" 42 ", "42"},
+                                                                           {"-0x1F", "-31"},
+                                                                           {"017", "15"},
+                                                                           {"0", "0"},
+                                                                           {"4294967295U", "4294967295"},
+                                                                           {"-7LL", "-7"},
+                                                                           {"0xFFul", "255"},
+                                                                           {"'a'", "97"},
+                                                                           {"'\\n'", "10"},
+                                                                           {"'\\0'", "0"},
+                                                                           {"'\\xff'", "-1"},
+                                                                           {"' '", "32"},
+                                                                           {"TRUE", "1"},
+                                                                           {"0.1f", "0.10000000149011612"},
+                                                                           {"1e3", "1000"},
+                                                                           {"-0x1.8p1", "-3"},
+                                                                           {"-INFINITY", "-inf"},
+                                                                           {"nan", "nan"},
+                                                                           {"-0.0", "-0"}})
         CHECK(c_literal_value(literal) == value);
     CHECK(c_literal_value("0xFFFFFFFF", "int") == "-1");
     CHECK(c_literal_value("-1", "unsigned long") == "18446744073709551615");
@@ -56,13 +71,20 @@ TEST_CASE("a C literal has the value that C gives it") {
 }
 
 TEST_CASE("a Test-Comp suite is read from a folder or a zip, and written back") {
-    const std::string head = "<?xml version=\"1.0\"?>\n<!DOCTYPE testcase PUBLIC \"+//IDN sosy-lab.org//DTD test-format testcase 1.1//EN\" \"testcase.dtd\">\n";
-    const Files files({{"s/test-suite/metadata.xml", "<test-metadata/>"},
-                       {"s/test-suite/t10.xml", head + "<testcase><!-- <input>9</input> --><input>\n 5 </input></testcase>"},
-                       {"s/test-suite/t2.xml", head + "<testcase><input variable='b'>&apos;&lt;'</input><input variable='a'><![CDATA[1]]></input></testcase>"},
-                       {"s/test-suite/t3.xml", head + "<testcase coversError='true'><input>1</input><input>2</input><input>3</input></testcase>"}});
+    const std::string head = "<?xml version=\"1.0\"?>\n<!DOCTYPE testcase PUBLIC \"+//IDN sosy-lab.org//DTD "
+                             "test-format testcase 1.1//EN\" \"testcase.dtd\">\n";
+    const Files files(
+        {{"s/test-suite/metadata.xml", "<test-metadata/>"},
+         {"s/test-suite/t10.xml",
+          head + "<testcase><!-- <input>9</input> --><input>\n 5 </input></testcase>"},
+         {"s/test-suite/t2.xml", head + "<testcase><input variable='b'>&apos;&lt;'</input><input "
+                                        "variable='a'><![CDATA[1]]></input></testcase>"},
+         {"s/test-suite/t3.xml",
+          head +
+              "<testcase coversError='true'><input>1</input><input>2</input><input>3</input></testcase>"}});
     CHECK(tests_between_bars(files / "s", {"a", "b"}) == "1 60|1 2|5|");
-    write_file(files / "again.zip", zip_of(test_comp_files(read_suite(files / "s/test-suite", false), {"a&b.c", "int a;"}, "oracle")));
+    write_file(files / "again.zip", zip_of(test_comp_files(read_suite(files / "s/test-suite", false),
+                                                           {"a&b.c", "int a;"}, "oracle")));
     CHECK(tests_between_bars(files / "again.zip") == "60 1|1 2 3|5|");
 
     write_file(files / "s/test-suite/t4.xml", head + "<testcase>\n<input>x</input></testcase>");

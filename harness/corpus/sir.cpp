@@ -60,12 +60,15 @@ SirProgram find_sir_program(const fs::path& folder) {
         fail("{}: no such folder", folder.string());
     const auto part = [&](const char* name) {
         if (!fs::exists(folder / name))
-            fail("{}: not a program in SIR's layout, as it has no {}; name one program's folder, such as tcas", folder.string(), name);
+            fail(
+                "{}: not a program in SIR's layout, as it has no {}; name one program's folder, such as tcas",
+                folder.string(), name);
         return folder / name;
     };
-    SirProgram program{folder, part("source.alt/source.orig"), sir_entries(part("versions.alt/versions.orig")),
-                       part("testplans.alt/universe")};
-    std::erase_if(program.versions, [](const fs::path& path) { return !fs::is_directory(path) || is_stray_file(path); });
+    SirProgram program{folder, part("source.alt/source.orig"),
+                       sir_entries(part("versions.alt/versions.orig")), part("testplans.alt/universe")};
+    std::erase_if(program.versions,
+                  [](const fs::path& path) { return !fs::is_directory(path) || is_stray_file(path); });
     return program;
 }
 
@@ -77,14 +80,16 @@ std::vector<std::size_t> store_sir_universe(const SirProgram& program, const fs:
     std::vector<std::size_t> lacking;
     for (const std::string_view line : sir_lines(text)) {
         if (line.starts_with("-P["))
-            fail("{}:{}: this universe is written for SIR's script generator; PEST reads a line of arguments, with an optional < file",
+            fail("{}:{}: this universe is written for SIR's script generator; PEST reads a line of "
+                 "arguments, with an optional < file",
                  program.universe.string(), tests.size() + 1);
         const std::string packed = packed_line(line_beside_inputs(line), program.folder / "source.alt");
         tests.add(packed);
         const ProgramTest test = unpack(packed);
         const auto is_absent = [&](const std::string& argument) {
             const auto is_it = [&](const ProgramTest::File& file) { return file.name == argument; };
-            return argument.starts_with("../inputs/") && std::none_of(test.files.begin(), test.files.end(), is_it);
+            return argument.starts_with("../inputs/") &&
+                   std::none_of(test.files.begin(), test.files.end(), is_it);
         };
         if (std::any_of(test.arguments.begin(), test.arguments.end(), is_absent))
             lacking.push_back(tests.size());
@@ -131,10 +136,12 @@ SirPlans store_sir_plans(const SirProgram& program, const fs::path& module_folde
     return plans;
 }
 
-// After the counts and a copy of the universe come "unitestN:", and under each "vM:" with 0 or 1 on the next line.
+// After the counts and a copy of the universe come "unitestN:", and under each "vM:" with 0 or 1 on the next
+// line.
 FaultMatrix parse_fault_matrix(std::string_view text, const std::string& file_name) {
     const std::vector<std::string_view> lines = sir_lines(text);
-    const auto first = std::find_if(lines.begin(), lines.end(), [](std::string_view line) { return trim(line) == "unitest0:"; });
+    const auto first = std::find_if(lines.begin(), lines.end(),
+                                    [](std::string_view line) { return trim(line) == "unitest0:"; });
     if (first == lines.end())
         fail("{}: not a fault matrix, as it has no line \"unitest0:\"", file_name);
     FaultMatrix matrix;
@@ -161,7 +168,8 @@ FaultMatrix parse_fault_matrix(std::string_view text, const std::string& file_na
     }
     matrix.tests = *tests.rbegin() + 1;
     if (matrix.tests != tests.size() || cells != matrix.tests * matrix.kills.size())
-        fail("{}: has {} cells for {} tests and {} versions", file_name, cells, matrix.tests, matrix.kills.size());
+        fail("{}: has {} cells for {} tests and {} versions", file_name, cells, matrix.tests,
+             matrix.kills.size());
     return matrix;
 }
 

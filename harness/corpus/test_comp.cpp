@@ -26,7 +26,8 @@ struct XmlElement {
 // In document order. Expat fetches no DTD and limits the expansion of entities.
 std::vector<XmlElement> xml_elements(std::string_view xml, const std::string& place) {
     struct Reading {
-        std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser{XML_ParserCreate(nullptr), XML_ParserFree};
+        std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser{XML_ParserCreate(nullptr),
+                                                                            XML_ParserFree};
         std::vector<XmlElement> elements;
         std::vector<std::size_t> open;
     } reading;
@@ -36,7 +37,8 @@ std::vector<XmlElement> xml_elements(std::string_view xml, const std::string& pl
         parser,
         [](void* data, const char* name, const char** attributes) {
             Reading& self = *static_cast<Reading*>(data);
-            XmlElement element{static_cast<int>(self.open.size()), XML_GetCurrentLineNumber(self.parser.get()), name};
+            XmlElement element{static_cast<int>(self.open.size()),
+                               XML_GetCurrentLineNumber(self.parser.get()), name};
             for (; *attributes != nullptr; attributes += 2)
                 element.attributes[attributes[0]] = attributes[1];
             self.open.push_back(self.elements.size());
@@ -50,7 +52,8 @@ std::vector<XmlElement> xml_elements(std::string_view xml, const std::string& pl
     if (xml.size() > max_test_bytes)
         fail("{}: {}", place, test_too_long());
     if (XML_Parse(parser, xml.data(), static_cast<int>(xml.size()), 1) != XML_STATUS_OK)
-        fail("{}:{}: not valid XML: {}", place, XML_GetCurrentLineNumber(parser), XML_ErrorString(XML_GetErrorCode(parser)));
+        fail("{}:{}: not valid XML: {}", place, XML_GetCurrentLineNumber(parser),
+             XML_ErrorString(XML_GetErrorCode(parser)));
     return std::move(reading.elements);
 }
 
@@ -69,8 +72,10 @@ std::vector<NamedFile> zipped_test_cases(const fs::path& zip) {
         if (file.name.filename() == "metadata.xml")
             folders.push_back(file.name.parent_path());
     if (folders.size() != 1)
-        fail("{}: a zipped suite is a Test-Comp suite, with one metadata.xml, and this has {}; unpack it and name "
-             "the suite in it", zip.string(), folders.size());
+        fail("{}: a zipped suite is a Test-Comp suite, with one metadata.xml, and this has {}; unpack it and "
+             "name "
+             "the suite in it",
+             zip.string(), folders.size());
     std::erase_if(files, [&](const NamedFile& file) {
         return file.name.parent_path() != folders[0] || !is_test_case_name(file.name);
     });
@@ -91,7 +96,10 @@ std::vector<NamedFile> unread_test_cases(const fs::path& folder) {
 std::string xml_text(std::string_view bytes) {
     std::string text;
     for (const char character : printable(bytes))
-        text += character == '&' ? "&amp;" : character == '<' ? "&lt;" : character == '>' ? "&gt;" : std::string(1, character);
+        text += character == '&'   ? "&amp;"
+                : character == '<' ? "&lt;"
+                : character == '>' ? "&gt;"
+                                   : std::string(1, character);
     return text;
 }
 
@@ -129,12 +137,14 @@ bool is_test_comp_suite(const fs::path& suite) {
                                    : lower_case(suite.extension().string()) == ".zip";
 }
 
-std::string test_comp_test(std::string_view xml, const std::string& place, const std::vector<std::string>& parameters) {
+std::string test_comp_test(std::string_view xml, const std::string& place,
+                           const std::vector<std::string>& parameters) {
     std::vector<std::string> values;
     std::vector<std::string> variables;
     for (XmlElement& element : xml_elements(xml, place)) {
         if (element.depth > 1 || element.name != (element.depth == 0 ? "testcase" : "input"))
-            fail("{}:{}: <{}> does not belong here; a test is a <testcase> of <input> values", place, element.line, element.name);
+            fail("{}:{}: <{}> does not belong here; a test is a <testcase> of <input> values", place,
+                 element.line, element.name);
         if (element.depth == 0)
             continue;
         const std::optional<std::string> value = c_literal_value(element.text, element.attributes["type"]);
@@ -152,7 +162,9 @@ std::string test_comp_test(std::string_view xml, const std::string& place, const
     std::vector<std::string> fields;
     fields.reserve(parameters.size());
     for (const std::string& name : parameters)
-        fields.push_back(values[by_name && !name.empty() ? std::find(variables.begin(), variables.end(), name) - variables.begin() : fields.size()]);
+        fields.push_back(values[by_name && !name.empty()
+                                    ? std::find(variables.begin(), variables.end(), name) - variables.begin()
+                                    : fields.size()]);
     return join(fields, " ");
 }
 
@@ -164,12 +176,14 @@ SuiteSource test_comp_source(const fs::path& suite, const std::vector<std::strin
         if (next == files.size())
             return std::nullopt;
         const NamedFile& file = files[next++];
-        test = test_comp_test(zipped ? file.bytes : read_test_file(home / file.name), home / file.name, parameters);
+        test = test_comp_test(zipped ? file.bytes : read_test_file(home / file.name), home / file.name,
+                              parameters);
         return SuiteEntry{.input = test};
     };
 }
 
-std::vector<NamedFile> test_comp_files(const Tests& tests, const SourceFile& program, std::string_view function) {
+std::vector<NamedFile> test_comp_files(const Tests& tests, const SourceFile& program,
+                                       std::string_view function) {
     std::vector<NamedFile> files{{"metadata.xml", test_comp_metadata(program, function)}};
     const std::size_t digits = std::to_string(tests.size()).size();
     for (std::size_t test = 0; test < tests.size(); ++test) {
@@ -177,11 +191,12 @@ std::vector<NamedFile> test_comp_files(const Tests& tests, const SourceFile& pro
         for (const std::string_view field : split_words(tests[test], " \t\n\r\f\v,")) {
             const std::optional<std::string> literal = c_literal_of(field);
             if (!literal)
-                fail("test {} holds \"{}\", and a Test-Comp suite holds only numbers; write a .jsonl file", test + 1,
-                     printable(field.substr(0, 80)));
+                fail("test {} holds \"{}\", and a Test-Comp suite holds only numbers; write a .jsonl file",
+                     test + 1, printable(field.substr(0, 80)));
             body += fmt::format("  <input>{}</input>\n", *literal);
         }
-        files.push_back({fmt::format("testcase-{:0{}}.xml", test + 1, digits), test_comp_document("testcase", body)});
+        files.push_back(
+            {fmt::format("testcase-{:0{}}.xml", test + 1, digits), test_comp_document("testcase", body)});
     }
     return files;
 }

@@ -16,9 +16,11 @@ bool is_test_comp_suite(const fs::path& suite);
 SuiteSource test_comp_source(const fs::path& suite, const std::vector<std::string>& parameters);
 
 // One <testcase> as a test: its values in decimal, separated by spaces. `place` names the file in an Error.
-std::string test_comp_test(std::string_view xml, const std::string& place, const std::vector<std::string>& parameters);
+std::string test_comp_test(std::string_view xml, const std::string& place,
+                           const std::vector<std::string>& parameters);
 
 // The files of a suite for `program`. A test that is not a list of numbers is an Error.
-std::vector<NamedFile> test_comp_files(const Tests& tests, const SourceFile& program, std::string_view function);
+std::vector<NamedFile> test_comp_files(const Tests& tests, const SourceFile& program,
+                                       std::string_view function);
 
 } // namespace pest

@@ -26,8 +26,10 @@ std::vector<fs::path> code_files_in(const fs::path& folder) {
     std::vector<fs::path> files = files_below(folder);
     std::erase_if(files, [&](const fs::path& file) {
         const fs::path name = file.lexically_relative(folder);
-        const bool is_header = name.extension() == ".h" || name.extension() == ".hpp" || name.extension() == ".hh";
-        return (!is_source_file(name) && !is_header) || std::count(name.begin(), name.end(), "CMakeFiles") != 0;
+        const bool is_header =
+            name.extension() == ".h" || name.extension() == ".hpp" || name.extension() == ".hh";
+        return (!is_source_file(name) && !is_header) ||
+               std::count(name.begin(), name.end(), "CMakeFiles") != 0;
     });
     return files;
 }
@@ -77,7 +79,8 @@ fs::path common_folder(const std::vector<fs::path>& files) {
     return folder;
 }
 
-Version read_version(const fs::path& file_or_folder, const std::string& function, const fs::path& usual_entry) {
+Version read_version(const fs::path& file_or_folder, const std::string& function,
+                     const fs::path& usual_entry) {
     if (!fs::exists(file_or_folder))
         fail("{}: no such file or folder", file_or_folder.string());
     const fs::path origin = fs::absolute(file_or_folder).lexically_normal();
@@ -103,7 +106,8 @@ Version read_version(const fs::path& file_or_folder, const std::string& function
             version.sources.push_back(file.path.lexically_relative(root));
     if (function.empty()) {
         const auto has_oracle = [](const SourceFile& file) { return defines_function(file.text, "oracle"); };
-        version.function = std::any_of(program.files.begin(), program.files.end(), has_oracle) ? "oracle" : "main";
+        version.function =
+            std::any_of(program.files.begin(), program.files.end(), has_oracle) ? "oracle" : "main";
     }
     choose_entry(version, file_or_folder, usual_entry);
     if (version.entry.empty() && version.function == "oracle") {
@@ -126,7 +130,8 @@ std::string fingerprint(const Program& program) {
             // A gap matters in a directive, and where it parts what would be one operator.
             const bool ends_line = gap.find('\n') != gap.npos && gap.find('\\') == gap.npos;
             const bool doubled = token == before && std::string_view("+-&|").find(token) != token.npos;
-            hash.add(in_directive ? gap.empty() ? 0 : 1 + int{ends_line} : int{doubled && !gap.empty()}).add(token);
+            hash.add(in_directive ? gap.empty() ? 0 : 1 + int{ends_line} : int{doubled && !gap.empty()})
+                .add(token);
             in_directive = token == "#" || (in_directive && !ends_line);
             before = token;
         }
@@ -142,9 +147,11 @@ void store_reference(const fs::path& module_folder, const Version& reference, co
         const std::string top = *file.begin();
         if (top == "control.cpp" || top == "inputs.cpp" || top == "variants" || top == "suites" ||
             (file != reference.entry && is_source_file(file) && fs::path(top).stem() == "oracle"))
-            fail("the name {} has a meaning of its own in a module; rename the reference's {}", top, file.string());
+            fail("the name {} has a meaning of its own in a module; rename the reference's {}", top,
+                 file.string());
         write_file(module_folder / place, text);
-        if (file != reference.entry && std::count(reference.sources.begin(), reference.sources.end(), file) != 0)
+        if (file != reference.entry &&
+            std::count(reference.sources.begin(), reference.sources.end(), file) != 0)
             sources.push_back(place);
     }
     // The entry has moved to the top, away from the headers that stood beside it.
@@ -152,7 +159,8 @@ void store_reference(const fs::path& module_folder, const Version& reference, co
     if (reference.entry.has_parent_path())
         all_flags.insert(all_flags.begin(), {"-iquote", reference.entry.parent_path()});
     std::string settings = fmt::format("title = {}\n", toml_string(printable(title)));
-    if (reference.function != "oracle" && (reference.function != "main" || mentions_name(reference.files.at(reference.entry), "oracle")))
+    if (reference.function != "oracle" &&
+        (reference.function != "main" || mentions_name(reference.files.at(reference.entry), "oracle")))
         settings += fmt::format("function = {}\n", toml_string(reference.function));
     if (!sources.empty())
         settings += fmt::format("sources = {}\n", toml_strings(sources));
@@ -169,7 +177,8 @@ std::vector<fs::path> borrowed_sources(const Version& version, const Version& re
     return {lacking.begin(), lacking.end()};
 }
 
-fs::path store_partial_version(const fs::path& module_folder, const std::string& name, const Version& version, const Version& reference) {
+fs::path store_partial_version(const fs::path& module_folder, const std::string& name, const Version& version,
+                               const Version& reference) {
     std::map<fs::path, std::string> changed;
     for (const auto& [file, text] : version.files) {
         const fs::path place = place_in_module(file, version);
@@ -180,15 +189,18 @@ fs::path store_partial_version(const fs::path& module_folder, const std::string&
     if (changed.empty())
         changed[oracle] = reference.files.at(reference.entry);
     // As a file of its own it would have another name, which it could print.
-    const bool one_file = changed.size() == 1 && changed.contains(oracle) && !mentions_name(changed[oracle], "__FILE__");
+    const bool one_file =
+        changed.size() == 1 && changed.contains(oracle) && !mentions_name(changed[oracle], "__FILE__");
     fs::path path = module_folder / "variants" / (one_file ? name + oracle.extension().string() : name);
     for (const auto& [place, text] : changed)
         write_file(one_file ? path : path / place, text);
     return path;
 }
 
-fs::path store_whole_version(const fs::path& module_folder, const std::string& name, const Version& version, const Version& reference) {
-    if (placed_sources(version) == placed_sources(reference) && version.entry.parent_path() == reference.entry.parent_path())
+fs::path store_whole_version(const fs::path& module_folder, const std::string& name, const Version& version,
+                             const Version& reference) {
+    if (placed_sources(version) == placed_sources(reference) &&
+        version.entry.parent_path() == reference.entry.parent_path())
         return store_partial_version(module_folder, name, version, reference);
     fs::path folder = module_folder / "variants" / name;
     // A source that replaces none of the module's is what marks the folder as a program by itself.

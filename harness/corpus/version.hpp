@@ -15,7 +15,8 @@ struct Version {
 
 // From a source file and the headers that it includes, or from a folder. An empty `function` means oracle,
 // or else main. If several files define it, the one named `usual_entry` counts and the others are left out.
-Version read_version(const fs::path& file_or_folder, const std::string& function, const fs::path& usual_entry = {});
+Version read_version(const fs::path& file_or_folder, const std::string& function,
+                     const fs::path& usual_entry = {});
 
 // The deepest folder that holds them all. An attempt often comes wrapped in a folder or two of its own.
 fs::path common_folder(const std::vector<fs::path>& files);
@@ -29,8 +30,10 @@ void store_reference(const fs::path& module_folder, const Version& reference, co
 
 // These write a variant and return its path. The first uses nothing of the reference but its headers; the
 // second keeps the reference's sources where the version has none of that name.
-fs::path store_whole_version(const fs::path& module_folder, const std::string& name, const Version& version, const Version& reference);
-fs::path store_partial_version(const fs::path& module_folder, const std::string& name, const Version& version, const Version& reference);
+fs::path store_whole_version(const fs::path& module_folder, const std::string& name, const Version& version,
+                             const Version& reference);
+fs::path store_partial_version(const fs::path& module_folder, const std::string& name, const Version& version,
+                               const Version& reference);
 
 // The reference's sources that the version lacks; none if it has any that the reference lacks.
 std::vector<fs::path> borrowed_sources(const Version& version, const Version& reference);

@@ -25,13 +25,16 @@ void SuiteDestination::check() const {
     if (!test_comp && !is_test_comp_suite(path))
         suite_form(path);
     else if (whole_program)
-        fail("{}: a Test-Comp suite holds a function's numbers, not a whole program's tests; write a .jsonl file", path.string());
+        fail("{}: a Test-Comp suite holds a function's numbers, not a whole program's tests; write a .jsonl "
+             "file",
+             path.string());
     else if (module == nullptr)
         fail("{}: a Test-Comp suite names the program that it is for; give --module", path.string());
 }
 
 bool SuiteDestination::keeps_expected_answers() const {
-    return !test_comp && !is_test_comp_suite(path) && suite_form(path) != SuiteForm::text && suite_form(path) != SuiteForm::folder;
+    return !test_comp && !is_test_comp_suite(path) && suite_form(path) != SuiteForm::text &&
+           suite_form(path) != SuiteForm::folder;
 }
 
 void SuiteDestination::write(const Tests& tests) const {

@@ -21,11 +21,11 @@ struct ImportOptions {
 struct ImportedVersion {
     std::string name;
     fs::path origin;
-    std::string problem;               // if not empty, why it is left out of the module
-    std::vector<fs::path> borrowed;    // the reference's sources that it is linked with
-    std::string same_source_as;        // "oracle", or an earlier version
-    std::string same_kills_as;         // an earlier version
-    std::set<std::size_t> kills;       // the tests that it fails, from 0, through all the suites
+    std::string problem;                  // if not empty, why it is left out of the module
+    std::vector<fs::path> borrowed;       // the reference's sources that it is linked with
+    std::string same_source_as;           // "oracle", or an earlier version
+    std::string same_kills_as;            // an earlier version
+    std::set<std::size_t> kills;          // the tests that it fails, from 0, through all the suites
     std::optional<std::size_t> published; // how many it fails in the published fault matrix
     std::optional<std::size_t> differs;   // on how many valid tests that matrix disagrees
 };
@@ -34,7 +34,8 @@ struct Import {
     std::vector<ImportedVersion> versions;
     std::size_t tests = 0;
     std::map<std::size_t, std::string> invalid; // why, by test from 0
-    std::vector<std::size_t> lacking_files;     // lines of the universe with an argument that names a missing file
+    std::vector<std::size_t>
+        lacking_files; // lines of the universe with an argument that names a missing file
     SirPlans plans;
     std::vector<std::string> warnings;
 };

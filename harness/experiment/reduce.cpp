@@ -8,7 +8,8 @@
 
 namespace pest {
 
-Reduction reduce_tests(const Workbench& bench, const std::vector<StrategySpec>& strategies, std::uint64_t seed, unsigned jobs) {
+Reduction reduce_tests(const Workbench& bench, const std::vector<StrategySpec>& strategies,
+                       std::uint64_t seed, unsigned jobs) {
     const auto copy_test = [](const Tests& from, std::size_t test, Tests& to) {
         const std::string* expected = from.expected(test);
         to.add(from[test], expected != nullptr ? std::optional(*expected) : std::nullopt);

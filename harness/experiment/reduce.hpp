@@ -14,6 +14,7 @@ struct Reduction {
     std::size_t variants_killed = 0;
 };
 
-Reduction reduce_tests(const Workbench& bench, const std::vector<StrategySpec>& strategies, std::uint64_t seed, unsigned jobs);
+Reduction reduce_tests(const Workbench& bench, const std::vector<StrategySpec>& strategies,
+                       std::uint64_t seed, unsigned jobs);
 
 } // namespace pest

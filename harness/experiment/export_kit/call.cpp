@@ -1,4 +1,5 @@
-// The main of an oracle or a variant that is a function. Descriptor 3 holds the request and 4 takes the reply.
+// The main of an oracle or a variant that is a function. Descriptor 3 holds the request and 4 takes the
+// reply.
 #include <pest/control.hpp>
 #include <pest/entry.h>
 
@@ -57,7 +58,9 @@ int main(int argc, char** argv) {
     request.reserve(64); // on the heap, and so aligned for numbers
     for (int byte = 0; (byte = std::fgetc(from)) != EOF;)
         request += static_cast<char>(byte);
-    const __pest_result result = std::strcmp(argv[1], "verify") == 0 ? call_verify(request.data()) : __pest_call(request.data(), request.size());
+    const __pest_result result = std::strcmp(argv[1], "verify") == 0
+                                     ? call_verify(request.data())
+                                     : __pest_call(request.data(), request.size());
     std::cout.flush();
     std::fwrite(&result, sizeof result, 1, to);
     std::fwrite(returned_text().data(), 1, returned_text().size(), to);

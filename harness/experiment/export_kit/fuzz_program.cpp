@@ -33,7 +33,8 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
     const int shared = fcntl(fileno(std::tmpfile()), F_DUPFD, 10);
     if (posix_fallocate(shared, 0, counter_count) != 0)
         std::exit(3);
-    counters = static_cast<unsigned char*>(mmap(nullptr, counter_count, PROT_READ | PROT_WRITE, MAP_SHARED, shared, 0));
+    counters = static_cast<unsigned char*>(
+        mmap(nullptr, counter_count, PROT_READ | PROT_WRITE, MAP_SHARED, shared, 0));
     setenv("CONTROL_COVERAGE", std::to_string(shared).c_str(), 1);
     if (&__afl_map_size != nullptr)
         __afl_map_size = counter_count;

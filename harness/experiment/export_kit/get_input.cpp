@@ -28,7 +28,8 @@ std::optional<std::uint64_t> real_bits(const std::string& word, int bits) {
     char* end = nullptr;
     errno = 0;
     const double real = bits == 32 ? std::strtof(word.c_str(), &end) : std::strtod(word.c_str(), &end);
-    if (end != word.c_str() + word.size() || word.find_first_of("xX") != word.npos || (errno != 0 && std::isinf(real)))
+    if (end != word.c_str() + word.size() || word.find_first_of("xX") != word.npos ||
+        (errno != 0 && std::isinf(real)))
         return std::nullopt;
     std::uint64_t pattern = 0;
     std::memcpy(&pattern, &real, sizeof real);
@@ -39,9 +40,11 @@ std::optional<std::uint64_t> field_bits(const std::string& word, const Field& fi
     if (field.kind == 'f')
         return real_bits(word, field.bits);
     const int shift = field.bits - 1;
-    if (const auto number = whole_number<std::int64_t>(word); field.kind == 'i' && number && (*number >> shift == 0 || *number >> shift == -1))
+    if (const auto number = whole_number<std::int64_t>(word);
+        field.kind == 'i' && number && (*number >> shift == 0 || *number >> shift == -1))
         return *number;
-    if (const auto number = whole_number<std::uint64_t>(word); field.kind == 'u' && number && *number >> shift <= 1)
+    if (const auto number = whole_number<std::uint64_t>(word);
+        field.kind == 'u' && number && *number >> shift <= 1)
         return number;
     if (const auto exact = field.names.find(word); exact != field.names.end())
         return exact->second;
@@ -78,7 +81,8 @@ bool read_program_test(Input& input) {
     std::string name;
     for (rest.remove_prefix(mark.size()); !rest.empty();) {
         const std::size_t colon = rest.find(':', 1);
-        const auto size = colon == rest.npos ? std::nullopt : whole_number<std::size_t>(rest.substr(1, colon - 1));
+        const auto size =
+            colon == rest.npos ? std::nullopt : whole_number<std::size_t>(rest.substr(1, colon - 1));
         if (!size || *size > rest.size() - colon - 1)
             return false;
         const std::string bytes(rest.substr(colon + 1, *size));

@@ -22,7 +22,8 @@ int main(int argc, char** argv) try {
         std::cerr << "usage: " << argv[0] << " [FILE THAT HOLDS ONE TEST]\n";
         return 3;
     }
-    const std::optional<Input> input = get_input({std::istreambuf_iterator<char>(argc == 2 ? file : std::cin), {}});
+    const std::optional<Input> input =
+        get_input({std::istreambuf_iterator<char>(argc == 2 ? file : std::cin), {}});
     if (!input)
         return finish("invalid");
     const Result expected = oracle(*input);

@@ -55,8 +55,10 @@ struct Scratch {
     Scratch& operator=(const Scratch&) = delete;
 };
 
-[[noreturn]] void become(const char* program, std::vector<std::string> words, const Scratch& scratch, int output, double seconds) {
-    const int sources[] = {open((scratch.top / "input").c_str(), O_RDONLY | O_CLOEXEC), output, open("/dev/null", O_WRONLY | O_CLOEXEC),
+[[noreturn]] void become(const char* program, std::vector<std::string> words, const Scratch& scratch,
+                         int output, double seconds) {
+    const int sources[] = {open((scratch.top / "input").c_str(), O_RDONLY | O_CLOEXEC), output,
+                           open("/dev/null", O_WRONLY | O_CLOEXEC),
                            open((scratch.top / "request").c_str(), O_RDONLY | O_CLOEXEC),
                            open((scratch.top / "reply").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)};
     // By way of high numbers, so that none is replaced before it is copied.
@@ -72,15 +74,18 @@ struct Scratch {
     };
     limit(RLIMIT_CORE, 0);
     limit(RLIMIT_DATA, settings.heap_bytes + (16U << 20U));
-    const rlimit processor{static_cast<rlim_t>(std::ceil(seconds)), static_cast<rlim_t>(std::ceil(seconds)) + 1};
+    const rlimit processor{static_cast<rlim_t>(std::ceil(seconds)),
+                           static_cast<rlim_t>(std::ceil(seconds)) + 1};
     setrlimit(RLIMIT_CPU, &processor);
     alarm(static_cast<unsigned>(std::ceil(4 * seconds + settings.seconds))); // for one that waits
 
     std::vector<char*> pointers(words.size() + 1);
-    std::transform(words.begin(), words.end(), pointers.begin(), [](std::string& word) { return word.data(); });
+    std::transform(words.begin(), words.end(), pointers.begin(),
+                   [](std::string& word) { return word.data(); });
     const char* coverage = std::getenv("CONTROL_COVERAGE");
     const std::string passed_on = coverage != nullptr ? std::string("CONTROL_COVERAGE=") + coverage : "";
-    const char* environment[] = {"LC_ALL=C", "TZ=UTC0", coverage != nullptr ? passed_on.c_str() : nullptr, nullptr};
+    const char* environment[] = {"LC_ALL=C", "TZ=UTC0", coverage != nullptr ? passed_on.c_str() : nullptr,
+                                 nullptr};
     if (chdir(scratch.work.c_str()) == 0)
         execve(program, pointers.data(), const_cast<char**>(environment));
     put_file(scratch.top / "not-started", "");
@@ -111,14 +116,16 @@ void read_reply(const fs::path& path, Result& result) {
 Result run(const char* program, const char* function, const Input& input, double seconds) {
     const Scratch scratch(input);
     check(fs::create_directories(scratch.work) && put_file(scratch.top / "input", input.standard_input) &&
-              put_file(scratch.top / "request", input.request), "cannot write a temporary file");
+              put_file(scratch.top / "request", input.request),
+          "cannot write a temporary file");
     Result result;
     for (const auto& [name, bytes] : input.files)
         if (!put_file(scratch.work / name, bytes))
             result.failure = "invalid";
     if (!result.failure.empty())
         return result;
-    std::vector<std::string> words = function != nullptr ? std::vector<std::string>{function} : input.arguments;
+    std::vector<std::string> words =
+        function != nullptr ? std::vector<std::string>{function} : input.arguments;
     words.insert(words.begin(), "program");
 
     int ends[2];
@@ -131,7 +138,8 @@ Result run(const char* program, const char* function, const Input& input, double
         become(program, words, scratch, ends[1], seconds);
     close(ends[1]);
     char block[4096];
-    for (ssize_t count = 0; result.output.size() <= settings.output_bytes && (count = read(ends[0], block, sizeof block)) != 0;)
+    for (ssize_t count = 0;
+         result.output.size() <= settings.output_bytes && (count = read(ends[0], block, sizeof block)) != 0;)
         result.output.append(block, std::max<ssize_t>(count, 0));
     if (result.output.size() > settings.output_bytes)
         kill(child, SIGKILL);
@@ -143,7 +151,8 @@ Result run(const char* program, const char* function, const Input& input, double
     if (fs::exists(scratch.top / "not-started"))
         throw std::runtime_error(std::string("cannot start ") + program);
 
-    result.seconds = static_cast<double>(usage.ru_utime.tv_sec) + static_cast<double>(usage.ru_utime.tv_usec) / 1e6;
+    result.seconds =
+        static_cast<double>(usage.ru_utime.tv_sec) + static_cast<double>(usage.ru_utime.tv_usec) / 1e6;
     if (result.output.size() > settings.output_bytes)
         result.failure = "limit";
     else if (WIFSIGNALED(status))

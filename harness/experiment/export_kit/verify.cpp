@@ -14,8 +14,12 @@ bool module_verifies(const Input& input, const Result& expected, const Result& g
     test.text = input.test;
     Input question;
     for (const Result* reply : {static_cast<const Result*>(&test), &expected, &given}) {
-        const auto append = [&](auto value) { question.request.append(reinterpret_cast<const char*>(&value), sizeof value); };
-        append(reply->is_real ? std::uint64_t{0} : reply->number < 0 ? static_cast<std::int64_t>(reply->number) : static_cast<std::uint64_t>(reply->number));
+        const auto append = [&](auto value) {
+            question.request.append(reinterpret_cast<const char*>(&value), sizeof value);
+        };
+        append(reply->is_real      ? std::uint64_t{0}
+               : reply->number < 0 ? static_cast<std::int64_t>(reply->number)
+                                   : static_cast<std::uint64_t>(reply->number));
         append(static_cast<double>(reply->number));
         for (const std::string* text : {&reply->text, &reply->output}) {
             append(text->size());
