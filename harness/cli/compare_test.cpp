@@ -255,3 +255,14 @@ TEST_CASE_FIXTURE(CompareFolder, "a budget in CPU seconds bounds each variant's 
     CHECK(trial[1].tests == trial[1].first_kill);
     CHECK(figures_of(study).survival[0].time_to_kill.mean == 0.02);
 }
+
+TEST_CASE_FIXTURE(CompareFolder, "a strategy that gives invalid tests, or none, is flagged") {
+    write_file(path() / "none.txt", "");
+    const Finished run = testing::run_pest({"compare", "half", "--strategy", "random", "--strategy",
+                                            "command:echo x", "--strategy", "suite:file=none.txt", "--trials",
+                                            "2", "--budget", "5", "--no-pie", "--out", "out"},
+                                           path());
+    CHECK(contains(run.errors, "half: command:echo x: 100% of its tests were invalid"));
+    CHECK(contains(run.errors, "half: suite:file=none.txt gave no test"));
+    CHECK_FALSE(contains(run.errors, "half: random"));
+}

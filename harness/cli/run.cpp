@@ -3,6 +3,7 @@
 #include "cli/html_option.hpp"
 #include "cli/kill_view.hpp"
 #include "cli/output.hpp"
+#include "cli/own_file.hpp"
 #include "cli/test_options.hpp"
 #include "corpus/module_files.hpp"
 #include "execute/runner.hpp"
@@ -17,8 +18,12 @@ namespace {
 // Written as the cells come, since it can be far larger than memory.
 class MatrixFile {
   public:
-    explicit MatrixFile(const std::string& path) : path_(path), file_(path, std::ios::binary) {
-        file_ << "module,strategy,set,variant,test,verdict\n";
+    explicit MatrixFile(const std::string& path) : path_(path) {
+        constexpr std::string_view header = "module,strategy,set,variant,test,verdict\n";
+        if (fs::is_regular_file(path)) // a pipe or a terminal has nothing to lose
+            refuse_foreign_file(path, header, "pest run --matrix");
+        file_.open(path, std::ios::binary);
+        file_ << header;
         check();
     }
 
@@ -59,6 +64,11 @@ std::vector<PlannedRun> plan_runs(const Arguments& arguments, const Taxonomy& ta
     for (const std::string& name : names) {
         Module module =
             load_module(arguments.has("all") ? (data_folder() / "modules" / name).string() : name);
+        for (const PlannedRun& earlier : runs)
+            if (earlier.module.name == module.name)
+                fail("two modules are called {}, so their rows could not be told apart; name each once, or "
+                     "rename one folder",
+                     module.name);
         std::string hash = module_hash(module);
         module = with_domain(std::move(module), options);
         if (module.variants.empty())

@@ -165,4 +165,33 @@ TEST_CASE("the triangle table fits 100 columns, and shows every class, strategy 
     CHECK(run.output == run_pest({"run", "triangle", "--jobs", "3"}).output);
 }
 
+TEST_CASE("a matrix replaces an earlier matrix, and no other file") {
+    const Files folder({{"t.txt", "7 2\n"}, {"notes.csv", "mine\n"}});
+    CHECK(contains(pest_refusal(run_remainder({"--suite", "t.txt", "--matrix", "notes.csv"}), folder.path()),
+                   "notes.csv is there already"));
+    CHECK(read_file(folder / "notes.csv") == "mine\n");
+    for (const char* matrix : {"m.csv", "m.csv", "/dev/null"})
+        CHECK(run_pest(run_remainder({"--suite", "t.txt", "--matrix", matrix}), folder.path()).status == 0);
+    CHECK(csv_records(read_file(folder / "m.csv")).size() == 2); // 7 % 2 is neither -1 nor 7 % 1
+}
+
+TEST_CASE("two modules of one name are refused") {
+    CHECK(contains(pest_refusal({"run", "triangle", "triangle"}), "two modules are called triangle"));
+}
+
+TEST_CASE("an enumerator is read with its scope, and shown by name if only the variant has it") {
+    const Files folder(
+        {{"m/oracle.cpp", "enum class Sign { minus, plus };\nSign oracle(int x) { return x < 0 ? Sign::minus "
+                          ": Sign::plus; }\n"},
+         {"m/variants/v1.cpp", "enum class Sign { minus, plus, nought };\nSign bug(int x) { return x < 0 ? "
+                               "Sign::minus : x > 0 ? Sign::plus : Sign::nought; }\n"},
+         {"t.csv", "x,expected\n0,Sign::plus\n1,Sign::minus\n"}});
+    const auto answers = pest_records({"try", folder / "m", "0"});
+    CHECK(answers.at(0).at("answer") == "plus");
+    CHECK(answers.at(1).at("answer") == "nought");
+    const auto rows = pest_records({"run", folder / "m", "--suite", folder / "t.csv", "--no-pie"});
+    CHECK(rows.at(0).at("tests_failed") == "1");
+    CHECK(rows.at(0).at("invalid") == "1");
+}
+
 } // namespace pest

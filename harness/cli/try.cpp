@@ -4,6 +4,7 @@
 #include "corpus/module_files.hpp"
 #include "corpus/program_files.hpp"
 #include "corpus/taxonomy.hpp"
+#include "execute/answers.hpp"
 #include "execute/runner.hpp"
 
 #include <algorithm>
@@ -70,8 +71,10 @@ int run_try(const Arguments& arguments) {
     const std::vector<Subject> subjects =
         build_variants(module, arguments.jobs(), ProgressLine("compiling").callback());
     std::vector<Answer> answers(subjects.size() + 1, batch.oracle_answer(0));
-    parallel_for(subjects.size(), arguments.jobs(),
-                 [&](std::size_t i, unsigned) { answers[i + 1] = Runner(batch, subjects[i]).observe({}); });
+    parallel_for(subjects.size(), arguments.jobs(), [&](std::size_t i, unsigned) {
+        answers[i + 1] = in_variants_words(Runner(batch, subjects[i]).observe({}), module, module.variants[i],
+                                           batch.signature());
+    });
 
     print(answer_table(module, answers, arguments.format()), arguments.format());
     const auto killed = std::count_if(answers.begin(), answers.end(),

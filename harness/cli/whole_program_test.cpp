@@ -92,3 +92,15 @@ TEST_CASE("pie and mutate work on a whole program, in each of its files") {
     REQUIRE(mutants.size() == 1);
     CHECK(mutants[0]["tests_failed"] == "1"); // as for the variant `helper`, which is this mutant
 }
+
+TEST_CASE("a void main that returns has status 0") {
+    const Files module(
+        {{"oracle.c", "#include <stdio.h>\nint main(int n) { printf(\"%d\\n\", n); return 0; }\n"},
+         {"variants/right.c", "#include <stdio.h>\nvoid\nmain(int n) { if (n == 2) { puts(\"2\"); return; } "
+                              "printf(\"%d\\n\", n); }\n"},
+         {"variants/status.c",
+          "#include <stdio.h>\nvoid main(int n) { printf(\"%d\\n\", n); exit(n == 3); }\n"},
+         {"tests.txt", "a\na b\n"}});
+    CHECK(program_kills(module.path(), module / "tests.txt", "automatic") ==
+          std::vector<std::string>{"status 2 wrong"});
+}

@@ -2,6 +2,7 @@
 
 #include "base/installation.hpp"
 #include "compile/compiler.hpp"
+#include "corpus/c_tokens.hpp"
 
 #include <fmt/ranges.h>
 
@@ -118,6 +119,15 @@ SourceFile control_for_c(SourceFile control, const Signature& signature) {
 
 } // namespace
 
+std::string with_int_main(std::string_view source) {
+    std::string text(source);
+    const std::vector<std::string_view> tokens = c_tokens(source);
+    for (std::size_t at = 0; at + 2 < tokens.size(); ++at)
+        if (tokens[at] == "void" && tokens[at + 1] == "main" && tokens[at + 2] == "(")
+            text.replace(tokens[at].data() - source.data(), 4, "int ");
+    return text;
+}
+
 std::string with_control(const SourceFile& subject, const SourceFile& control) {
     std::string_view text = control.text;
     text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
@@ -127,6 +137,8 @@ std::string with_control(const SourceFile& subject, const SourceFile& control) {
 Program with_glue(const Module& module, const Signature& signature, Program program) {
     SourceFile& main = program.files.front();
     const bool c = is_c(main);
+    if (c && signature.form == Form::program)
+        main.text = with_int_main(main.text);
     if (module.control && !c)
         main.text = with_control(main, *module.control);
     if (signature.form != Form::program || (module.control && !c))

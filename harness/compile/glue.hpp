@@ -9,7 +9,13 @@ namespace pest {
 // A C++ subject's text followed by control.cpp's.
 std::string with_control(const SourceFile& subject, const SourceFile& control);
 
+// The exit status of a void main is whatever was left in a register. As an int, it is 0.
+std::string with_int_main(std::string_view source);
+
 // The program with the entry points of <pest/entry.h>, which for C and a control.cpp takes one more file.
 Program with_glue(const Module& module, const Signature& signature, Program program);
+
+// Those of the type that the program's function returns; none if it has no one such function.
+std::vector<Enumerator> result_enumerators(const Program& program);
 
 } // namespace pest

@@ -93,6 +93,13 @@ bool read_control(const Module& module, Signature& signature) {
 
 } // namespace
 
+std::vector<Enumerator> result_enumerators(const Program& program) {
+    const auto found = nlohmann::json::parse(
+        run_clang_tool("signature", {program.function}, program, program.files.front()));
+    return found.size() == 1 ? found.front()["result"].get<ValueType>().enumerators
+                             : std::vector<Enumerator>();
+}
+
 Signature signature_of(const Module& module) {
     const Program& oracle = module.oracle;
     Signature signature;

@@ -57,7 +57,7 @@ std::vector<HeaderCandidate> opening_rows(SuiteLines lines, char separator,
         } catch (const Error&) {
             continue; // a title need not be CSV, and a bad test is reported when it is read
         }
-        if (record.filled() == 0 || (record.line == 1 && record[0].starts_with("sep=")))
+        if (record.filled() == 0 || record.is_fence() || (record.line == 1 && record[0].starts_with("sep=")))
             continue;
         HeaderCandidate row{
             {{separator, false, lines.ended_with_crlf()}, lines.number()}, record.line, 0, record.filled()};
@@ -117,6 +117,8 @@ std::size_t CsvRecord::width() const {
         --width;
     return width;
 }
+
+bool CsvRecord::is_fence() const { return fields.size() == 1 && !quoted && is_markdown_fence((*this)[0]); }
 
 bool read_record(SuiteLines& lines, const CsvDialect& dialect, CsvRecord& record) {
     constexpr std::size_t most_fields = 100'000;
@@ -190,6 +192,9 @@ CsvHeader find_header(const SuiteLines& lines, char usual_separator,
     for (const std::string& name : best->header.names) {
         if (name.find('\0') != name.npos)
             lines.refuse(best->line, "the header holds NUL bytes; save the file as CSV in UTF-8, not UTF-16");
+        if (best->filled == 1 && split_words(name, "|").size() + (name.starts_with('|') ? 1 : 0) > 1)
+            lines.refuse(best->line,
+                         "columns are separated by |; save the table with commas, semicolons or tabs");
         if (best->known_names == 0 && holds_only_numbers(name))
             lines.refuse(best->line,
                          "this looks like a test, and not a header; start the file with a row of column "

@@ -19,6 +19,7 @@ struct CsvRecord {
     std::string_view operator[](std::size_t column) const;
     std::size_t filled() const; // how many fields hold more than white space
     std::size_t width() const;  // up to the last of those
+    bool is_fence() const;      // of Markdown
 };
 
 // False at the end of the file.

@@ -8,6 +8,9 @@
 #include "corpus/test_comp.hpp"
 
 #include <algorithm>
+#include <mutex>
+#include <set>
+#include <sys/stat.h>
 
 namespace pest {
 namespace {
@@ -57,8 +60,22 @@ SuiteSource folder_source(const fs::path& folder, bool whole_program) {
     };
 }
 
+// Read again, a pipe would be a suite with no tests, which kills nothing.
+void refuse_drained_pipe(const fs::path& suite) {
+    static std::mutex mutex;
+    static std::set<std::pair<dev_t, ino_t>> opened;
+    struct stat about{};
+    if (stat(suite.c_str(), &about) != 0 || !S_ISFIFO(about.st_mode))
+        return;
+    const std::scoped_lock lock(mutex);
+    if (!opened.emplace(about.st_dev, about.st_ino).second)
+        fail("{}: a pipe can be read only once, and these tests are needed again; save them in a file",
+             suite.string());
+}
+
 SuiteSource open_suite(const fs::path& suite, bool whole_program,
                        const std::vector<std::string>& parameters) {
+    refuse_drained_pipe(suite);
     if (is_test_comp_suite(suite)) {
         if (whole_program)
             fail("{}: a Test-Comp suite holds a function's numbers, and this module is a whole program",

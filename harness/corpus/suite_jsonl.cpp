@@ -134,7 +134,7 @@ SuiteSource jsonl_source(const fs::path& suite, bool whole_program) {
         [lines = std::make_shared<SuiteLines>(suite, longest_line),
          reader = JsonTestReader(suite.parent_path(), whole_program)]() mutable -> std::optional<SuiteEntry> {
             std::optional<std::string_view> line = lines->next();
-            while (line && trim(*line).empty())
+            while (line && (trim(*line).empty() || is_markdown_fence(*line)))
                 line = lines->next();
             if (!line)
                 return std::nullopt;

@@ -11,6 +11,12 @@ namespace pest {
 
 std::string test_too_long() { return fmt::format("a test may hold at most {} MiB", max_test_bytes >> 20U); }
 
+bool is_markdown_fence(std::string_view line) {
+    line = trim(line);
+    const std::string_view language = trim(line, "`");
+    return line.starts_with("```") && language.find_first_of("`,;\t\"") == language.npos;
+}
+
 SuiteLines::SuiteLines(fs::path path, std::size_t longest_line)
     : path_(std::move(path)), file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC)), longest_line_(longest_line) {
     if (file_.get() < 0)

@@ -56,4 +56,7 @@ SuiteSource jsonl_source(const fs::path& suite, bool whole_program);
 
 std::string test_too_long();
 
+// ``` or ```csv, as around a block that was copied from a page of Markdown.
+bool is_markdown_fence(std::string_view line);
+
 } // namespace pest

@@ -15,12 +15,24 @@ bool has_decimal_comma(std::string_view field) {
            trim(parts[1]) == parts[1];
 }
 
+// What people put under a column's name: a rule, a word in brackets, a unit or a type.
+bool is_column_note(std::string_view field) {
+    static const std::vector<std::string_view> words =
+        split_words("% mm cm m km in ft g kg lb ms s sec min h deg rad unit units int integer long float "
+                    "double number bool string");
+    const std::string note = lower_case(trim(field));
+    return trim(note, "-=:").empty() || (note.starts_with('(') && note.ends_with(')')) ||
+           (note.starts_with('[') && note.ends_with(']')) ||
+           std::find(words.begin(), words.end(), note) != words.end();
+}
+
 class TableSuite {
   public:
     TableSuite(const fs::path& suite, char usual_separator, const std::vector<std::string>& parameters)
         : lines_(suite, 2 * max_test_bytes + 2), header_(find_header(lines_, usual_separator, parameters)) {
         while (lines_.number() < header_.last_line)
-            lines_.next();
+            if (is_markdown_fence(lines_.next().value_or("")))
+                fenced_ = !fenced_;
         choose_columns(parameters);
     }
 
@@ -28,8 +40,14 @@ class TableSuite {
         do {
             if (!read_record(lines_, header_.dialect, record_))
                 return std::nullopt;
-        } while (is_empty_row() || repeats_header());
+        } while (is_empty_row() || repeats_header() || closes_fence());
+        if (fence_end_ != 0)
+            lines_.refuse(
+                record_.line,
+                fmt::format("this is below the ``` of line {}, which ends the table; remove one or the other",
+                            fence_end_));
         check_shape();
+        check_for_units();
         input_.clear();
         for (const std::size_t column : inputs_)
             input_.append(column == inputs_[0] ? "" : " ").append(record_[column]);
@@ -98,6 +116,32 @@ class TableSuite {
         return header_.names.size() > 1;
     }
 
+    // Without one above the header, a fence is a test like any other.
+    bool closes_fence() {
+        if (!fenced_ || !record_.is_fence())
+            return false;
+        fence_end_ = record_.line;
+        return true;
+    }
+
+    // A row of units would be a test with no numbers in it, and could kill.
+    void check_for_units() {
+        if (inputs_.size() < 2 || ++rows_ > 2)
+            return;
+        const auto has_note = [&](std::size_t column) { return is_column_note(record_[column]); };
+        const auto has_number = [&](std::size_t column) {
+            return parse_number<double>(record_[column]).has_value();
+        };
+        if (rows_ == 1 && std::all_of(inputs_.begin(), inputs_.end(), has_note) &&
+            std::any_of(inputs_.begin(), inputs_.end(),
+                        [&](std::size_t column) { return !trim(record_[column]).empty(); }) &&
+            (!expected_ || has_note(*expected_)))
+            notes_line_ = record_.line;
+        else if (notes_line_ != 0 && std::any_of(inputs_.begin(), inputs_.end(), has_number))
+            lines_.refuse(notes_line_, "this looks like units or a rule under the header, and not a test; "
+                                       "remove it, or move it down if it is a test");
+    }
+
     void check_shape() const {
         const auto& names = header_.names;
         if (names.empty())
@@ -131,6 +175,10 @@ class TableSuite {
     std::vector<std::size_t> inputs_;
     std::optional<std::size_t> expected_;
     bool joined_ = false;
+    bool fenced_ = false;
+    std::size_t fence_end_ = 0;
+    std::size_t rows_ = 0;
+    std::size_t notes_line_ = 0;
     CsvRecord record_;
     std::string input_;
 };

@@ -3,7 +3,9 @@
 #include "corpus/suite.hpp"
 #include "testing/testing.hpp"
 
+#include <array>
 #include <rapidcheck.h>
+#include <unistd.h>
 
 using namespace pest;
 using doctest::Contains;
@@ -127,4 +129,35 @@ TEST_CASE("a program's tests take their files with them") {
         CHECK(read_suite(files / name, true)[0] == tests[0]);
     }
     CHECK_THROWS_WITH(write_suite(files / "copy.txt", tests, true), Contains("write a .jsonl file"));
+}
+
+TEST_CASE("what was copied along with a table is never a test") {
+    CHECK(suite_read("s.csv", "Here they are:\n```csv\ninput\n3 4 5\n```\n\n") == "3 4 5|");
+    CHECK(suite_read("s.csv", "```\nline\n3 4 5\n```") == "3 4 5|");
+    CHECK(suite_read("s.csv", "```csv\na,b,expected\n1,2,3\n```\n") == "1 2=3|");
+    CHECK(suite_read("s.jsonl", "```json\n\"1 2\"\n```\n") == "1 2|");
+    CHECK_THROWS_WITH(suite_read("s.csv", "```\ninput\n1\n```\nThat is all\n"),
+                      Contains("s.csv:5: this is below"));
+    for (const std::string units : {"-,-,", "cm,[s],", "(mm),,(kind)", "---,---,---", "int,double,bool"})
+        CHECK_THROWS_WITH(suite_read("s.csv", "a,b,expected\n" + units + "\n1,2,3\n"),
+                          Contains("s.csv:2: this looks like units"));
+    CHECK_THROWS_WITH(suite_read("s.csv", "| input | expected |\n|---|---|\n| 1 | 2 |\n"),
+                      Contains("s.csv:1: columns are separated by |"));
+}
+
+TEST_CASE("a test that only resembles a fence or units is kept") {
+    CHECK(suite_read("s.csv", "input\n```\n-\na|b\n") == "```|-|a|b|");
+    CHECK(suite_read("s.csv", "```\ninput\n\"```\"\n```\n") == "```|");
+    CHECK(suite_read("s.csv", "a,b\nx,y\n1,2\n-,-\n") == "x y|1 2|- -|");
+    CHECK(suite_read("s.csv", "a,b,expected\n-,-,error\n1,2,3\n") == "- -=error|1 2=3|");
+}
+
+TEST_CASE("a pipe gives its tests once, and is never taken for an empty suite") {
+    std::array<int, 2> ends{};
+    REQUIRE(pipe(ends.data()) == 0);
+    const Descriptor reading(ends[0]);
+    REQUIRE(write(Descriptor(ends[1]).get(), "1\n2\n", 4) == 4);
+    const std::string path = "/dev/fd/" + std::to_string(reading.get());
+    CHECK(read_suite(path, false).size() == 2);
+    CHECK_THROWS_WITH(read_suite(path, false), Contains("a pipe can be read only once"));
 }

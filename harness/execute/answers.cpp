@@ -1,6 +1,7 @@
 #include "execute/answers.hpp"
 
 #include "base/text.hpp"
+#include "compile/glue.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -66,6 +67,8 @@ bool is_expected_number(std::string_view expected, const worker::Outcome& outcom
 
 std::optional<std::int64_t> named_value(std::string_view name, const ValueType& type) {
     name = trim(name);
+    if (const std::size_t scope = name.rfind("::"); scope != name.npos) // Kind::scalene
+        name.remove_prefix(scope + 2);
     if (const auto exact = std::ranges::find(type.enumerators, name, &Enumerator::name);
         exact != type.enumerators.end())
         return exact->value;
@@ -117,6 +120,17 @@ Answer answer_of(const worker::Outcome& outcome, const char* replies, const Sign
     default:
         break;
     }
+    return answer;
+}
+
+Answer in_variants_words(Answer answer, const Module& module, const Variant& variant,
+                         const Signature& signature) {
+    const auto number = parse_number<std::int64_t>(answer.value);
+    if (!number || signature.result.enumerators.empty())
+        return answer;
+    const std::vector<Enumerator> own = result_enumerators(variant_program(module, variant));
+    if (const auto named = std::ranges::find(own, *number, &Enumerator::value); named != own.end())
+        answer.value = named->name;
     return answer;
 }
 

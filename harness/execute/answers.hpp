@@ -9,6 +9,10 @@ namespace pest {
 // All but the verdict. `replies` is where the outcome's bytes are.
 Answer answer_of(const worker::Outcome& outcome, const char* replies, const Signature& signature);
 
+// Names an enumerator that the variant has and the oracle lacks. `signature` is the oracle's.
+Answer in_variants_words(Answer answer, const Module& module, const Variant& variant,
+                         const Signature& signature);
+
 // Whether a suite's expected answer is this one: the returned value, or the output where there is none.
 bool is_expected(std::string_view expected, const worker::Outcome& outcome, const char* replies,
                  const Signature& signature, const Tolerance& tolerance);

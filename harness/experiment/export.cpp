@@ -88,7 +88,7 @@ ExportedSubject copy_subject(const Module& module, const Program& program, const
         for (SourceFile& file : *list) {
             file.path = paths.size() == 1 ? fs::path(place.string() + file.path.extension().string())
                                           : place / file.path.lexically_relative(root);
-            write_file(out / file.path, file.text);
+            write_file(out / file.path, module.whole_program() ? with_int_main(file.text) : file.text);
         }
 
     const bool has_standard =

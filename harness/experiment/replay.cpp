@@ -1,5 +1,6 @@
 #include "experiment/replay.hpp"
 
+#include "execute/answers.hpp"
 #include "experiment/shrink.hpp"
 #include "experiment/transformed_search.hpp"
 
@@ -39,7 +40,10 @@ AnsweredTest answer_test(TrialContext& context, std::size_t variant, std::string
     Tests tests;
     tests.add(input);
     context.batch().load(tests);
-    return {std::move(input), context.batch().oracle_answer(0), context.runner(variant).observe({})};
+    const Module& module = context.bench().module();
+    return {std::move(input), context.batch().oracle_answer(0),
+            in_variants_words(context.runner(variant).observe({}), module, module.variants[variant],
+                              context.batch().signature())};
 }
 
 ReplayedKill replay_kill(TrialContext& context, Trial trial, std::optional<std::size_t> number) {

@@ -1,5 +1,6 @@
 #include "report/survey.hpp"
 
+#include "execute/answers.hpp"
 #include "execute/runner.hpp"
 #include "experiment/test_stream.hpp"
 
@@ -22,8 +23,10 @@ ModuleReport with_witnesses(KillTable table, unsigned jobs) {
     batch.load(tests);
     parallel_for(owners.size(), jobs, [&](std::size_t test, unsigned) {
         Runner runner(batch, bench.subject(owners[test]));
-        report.witnesses[owners[test]] = {batch.oracle_answer(test),
-                                          runner.observe({.test = static_cast<std::uint32_t>(test)})};
+        report.witnesses[owners[test]] = {
+            batch.oracle_answer(test),
+            in_variants_words(runner.observe({.test = static_cast<std::uint32_t>(test)}), bench.module(),
+                              variants[owners[test]], batch.signature())};
     });
     return report;
 }
