@@ -27,6 +27,7 @@ std::string check_report(const Module& module, const std::vector<Finding>& findi
 
 int run_check(const Arguments& arguments) {
     std::vector<Module> modules;
+    modules.reserve(arguments.operands.size());
     for (const std::string& name : arguments.operands)
         modules.push_back(load_module(name));
     if (arguments.has("all"))

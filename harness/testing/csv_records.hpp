@@ -11,7 +11,9 @@ inline std::vector<Record> csv_records(std::string_view text) {
     std::vector<std::vector<std::string>> rows{{""}};
     bool quoted = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == '"' && !(quoted && text.substr(at).starts_with("\"\"") && ++at != 0))
+        if (quoted && text.substr(at).starts_with("\"\""))
+            rows.back().back() += text[++at];
+        else if (text[at] == '"')
             quoted = !quoted;
         else if (text[at] == ',' && !quoted)
             rows.back().emplace_back();
