@@ -16,21 +16,31 @@ constexpr const char* same_code_proof = "identical optimised code";
 constexpr std::string_view copy_prefix = "pest_copy_";
 constexpr std::size_t least_copies_per_compile = 16;
 
-// Empty if it does not compile. A header's code is that of the program's first file.
-std::string optimised_code(const Metamutant& metamutant, std::size_t file, std::string text,
+std::string optimised_file(const Program& program, const SourceFile& file,
                            const std::vector<std::string>& more_flags) {
-    const SourceFile& source = metamutant.sources[file];
-    const Program program = with_source(metamutant.program, source, std::move(text));
-    const auto own = std::ranges::find(program.files, source.path, &SourceFile::path);
-    const SourceFile& compiled = own == program.files.end() ? program.files.front() : *own;
-    std::vector<std::string> flags = subject_flags(program, compiled);
+    std::vector<std::string> flags = subject_flags(program, file);
     flags.insert(flags.end(), {"-w", "-g0", "-S", "-emit-llvm", "-fno-unroll-loops", "-fno-vectorize",
                                "-fno-slp-vectorize"});
     // Without its steps, a loop that hangs could be optimised away.
     flags.push_back("-fpass-plugin=" + tool_path("steps_pass.so").string());
     flags.insert(flags.end(), more_flags.begin(), more_flags.end());
+    return read_file(compile(file, flags, program.headers));
+}
+
+// Empty if it does not compile. A header's code is that of all the files, since each may use it otherwise.
+std::string optimised_code(const Metamutant& metamutant, std::size_t file, std::string text,
+                           const std::vector<std::string>& more_flags) {
+    const SourceFile& source = metamutant.sources[file];
+    Program program = with_source(metamutant.program, source, std::move(text));
+    // With no caller, a static function would be dropped, and with it its stores to static variables.
+    program.files.front().text += metamutant.glue;
+    const bool header = std::ranges::count(program.files, source.path, &SourceFile::path) == 0;
     try {
-        return read_file(compile(compiled, flags, program.headers));
+        std::string code;
+        for (const SourceFile& each : program.files)
+            if (header || each.path == source.path)
+                code += optimised_file(program, each, more_flags);
+        return code;
     } catch (const CompileError&) {
         return "";
     }
@@ -122,14 +132,9 @@ void prove_by_copies(const Metamutant& metamutant, std::map<std::size_t, std::st
 
 void prove_by_files(const Metamutant& metamutant, std::map<std::size_t, std::string>& proofs, unsigned jobs) {
     std::vector<std::size_t> open;
-    for (const auto& [index, proof] : proofs) {
-        // Another file may use more of a header than the first does.
-        const bool own_file = std::ranges::count(metamutant.program.files,
-                                                 metamutant.sources[metamutant.mutants[index].span.file].path,
-                                                 &SourceFile::path) > 0;
-        if (proof.empty() && (own_file || metamutant.program.files.size() == 1))
+    for (const auto& [index, proof] : proofs)
+        if (proof.empty())
             open.push_back(index);
-    }
     parallel_for(open.size(), jobs, [&](std::size_t item, unsigned) {
         const Mutant& mutant = metamutant.mutants[open[item]];
         const std::size_t file = mutant.span.file;

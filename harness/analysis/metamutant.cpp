@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
+#include "compile/glue.hpp"
 #include "instrument/metamutant/wire.hpp"
 
 #include <algorithm>
@@ -15,11 +16,20 @@
 namespace pest {
 namespace {
 
+bool may_read_errno(const Program& program) {
+    const auto mentions = [](const SourceFile& file) {
+        return file.text.find("errno") != file.text.npos || file.text.find("perror") != file.text.npos;
+    };
+    return std::ranges::any_of(program.files, mentions) || std::ranges::any_of(program.headers, mentions);
+}
+
 // A header is listed as the first file that includes it sees it.
 Listing list_source(const Program& program, const SourceFile& source, const MetamutantOptions& options) {
     std::vector<std::string> arguments;
     if (options.sample_scope)
         arguments.emplace_back("--scope");
+    if (may_read_errno(program))
+        arguments.emplace_back("--errno");
     std::string bytes;
     if (std::ranges::count(program.files, source.path, &SourceFile::path) > 0) {
         bytes = run_clang_tool("metamutant", arguments, program, source);
@@ -211,6 +221,9 @@ Metamutant build_metamutant(const Module& module, const Program& program, const 
              "linked",
              module.name, metamutant.locations.size(), tables::max_locations - 1);
     name_mutants(metamutant);
+    metamutant.glue = with_glue(module, signature_of(module), program)
+                          .files.front()
+                          .text.substr(program.files.front().text.size());
     build_what_compiles(module, metamutant);
     return metamutant;
 }

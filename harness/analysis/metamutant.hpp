@@ -19,6 +19,7 @@ struct MetamutantOptions {
 struct Metamutant : Listing {
     Program program;                 // as it was given
     std::vector<SourceFile> sources; // those of its files, then of its headers, that are instrumented
+    std::string glue;                // what follows its first file's text in a subject, and calls it
     Subject subject;                 // run it through an Observer
 };
 

@@ -11,10 +11,10 @@ namespace {
 
 Share infected_tests(const Analysed& analysed, const PieResult& result, const char* text) {
     const std::size_t mutant = analysed.mutant(text);
-    for (const MutantInfection& each :
-         result.locations.at(analysed.metamutant.mutants[mutant].location).mutants)
-        if (each.mutant == mutant)
-            return each.tests;
+    for (const LocationFigures& location : result.locations)
+        for (const MutantInfection& each : location.mutants)
+            if (each.mutant == mutant)
+                return each.tests;
     return {};
 }
 
@@ -132,4 +132,18 @@ TEST_CASE("distinct values are estimated once they no longer fit, whatever their
     };
     CHECK(estimate(false) == estimate(true));
     CHECK(estimate(false) == doctest::Approx(100000).epsilon(0.1));
+}
+
+TEST_CASE("another index into a standard container infects only if its element differs or is missing") {
+    Analysed analysed(function_module("index.cpp", R"(#include <string>
+#include <vector>
+static const std::vector<std::vector<int>> rows{{5, 5, 7}, {5, 6, 7}, {5}};
+static const std::string text = "xxy";
+int subject(int a, int b) { int n = rows[a][b]; char c = text[b + 1]; return n + c; })"),
+                      integer_pairs(0, 1));
+    const PieResult result = analysed.pie({.prove = false});
+    CHECK(infected_tests(analysed, result, "rows[b][b]").hits == 1);  // 5 against 6
+    CHECK(infected_tests(analysed, result, "rows[a][-b]").hits == 2); // past the end
+    CHECK(infected_tests(analysed, result, "text[b + 0]").hits == 2); // x against y
+    CHECK(infected_tests(analysed, result, "text[b + 2]").hits == 4); // y, then the NUL
 }

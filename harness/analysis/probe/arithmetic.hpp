@@ -93,6 +93,19 @@ inline Bits load(Type type, Bits address) {
                                        : read(std::uint8_t{}));
 }
 
+// The library's own [] fails an assertion past the end.
+inline bool element(const Node& node, Bits container, Bits index, Bits& out) {
+    constexpr Type word{Kind::pointer, 64};
+    const Bits first = load(word, container);
+    const Bits second = load(word, container + sizeof first);
+    const Bits size = node.value & 0xffffffffU;
+    const auto kind = static_cast<Container>(node.value >> 32U);
+    out = (kind == Container::string_view ? second : first) + index * size;
+    return index < (kind == Container::vector   ? (second - first) / size
+                    : kind == Container::string ? second + 1
+                                                : first);
+}
+
 inline void store(Type type, Bits address, Bits bits) {
     const auto write = [&](auto value) {
         __builtin_memcpy(reinterpret_cast<void*>(address), &value, sizeof value);
@@ -187,6 +200,8 @@ template <class Operand>
         const Bits base = operand(node.a);
         return base != 0 && is(base + node.value);
     }
+    case Op::element:
+        return element(node, operand(node.a), operand(node.b), out);
     case Op::call:
         return is(
             call_function(node, operand(node.a), operand(node.b), node.c == no_node ? 0 : operand(node.c)));

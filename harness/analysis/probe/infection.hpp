@@ -118,6 +118,11 @@ class Speculation {
         Bits value = 0;
         if (node.op == Op::load) {
             unknown_ = unknown_ || !memory_steady_ || !try_load(node.type, a, value);
+        } else if (node.op == Op::element) {
+            const Bits index = operand(node.b);
+            bool within = false;
+            unknown_ = unknown_ || !memory_steady_ ||
+                       !survives([&] { within = element(node, a, index, value); }) || !within;
         } else {
             const Bits b = operand(node.b);
             const Bits c = node.c == no_node ? 0 : operand(node.c);
@@ -136,7 +141,7 @@ class Speculation {
 
     [[gnu::always_inline]] Bits compute(const Node& node) {
         Bits value = 0;
-        if (node.op == Op::load || node.op == Op::call)
+        if (node.op == Op::load || node.op == Op::element || node.op == Op::call)
             value = read_or_call(node);
         else if (!apply(
                      node, frame_.variables(), [this](std::size_t index) { return operand(index); }, value))

@@ -4,6 +4,7 @@
 #include <clang/AST/StmtCXX.h>
 #include <clang/Analysis/Analyses/LiveVariables.h>
 #include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace pest::instrument {
 
@@ -39,6 +40,51 @@ bool is_pure_builtin(const FunctionDecl& function) {
              builtins.isConstWithoutExceptions(id)));
 }
 
+bool sets_errno(const FunctionDecl& function) {
+    const unsigned id = function.getBuiltinID();
+    return id != 0 && function.getASTContext().BuiltinInfo.isConstWithoutErrnoAndExceptions(id);
+}
+
+// A type's size may read a variable, and neither the syntax tree nor the flow graph shows all such reads.
+bool has_variable_type(const Stmt* part) {
+    const auto varies = [](QualType type) { return !type.isNull() && type->isVariablyModifiedType(); };
+    if (const auto* declaration = dyn_cast<DeclStmt>(part))
+        return llvm::any_of(declaration->decls(), [&](const Decl* declared) {
+            const auto* alias = dyn_cast<TypedefNameDecl>(declared);
+            const auto* variable = dyn_cast<VarDecl>(declared);
+            return (alias && varies(alias->getUnderlyingType())) || (variable && varies(variable->getType()));
+        });
+    if (const auto* size = dyn_cast<UnaryExprOrTypeTraitExpr>(part))
+        return varies(size->getTypeOfArgument());
+    const auto* expression = dyn_cast<Expr>(part);
+    return expression && varies(expression->getType());
+}
+
+// `bound` is whether a reference to what the code gives may be kept, as in `int& r = ++x`.
+void add_escapes(const Stmt* code, bool bound, std::set<const VarDecl*>& escaping) {
+    if (!code)
+        return;
+    if (const auto* name = dyn_cast<DeclRefExpr>(code))
+        if (const auto* variable = dyn_cast<VarDecl>(name->getDecl()))
+            escaping.insert(variable);
+    const auto* cast = dyn_cast<CastExpr>(code);
+    const auto* binary = dyn_cast<BinaryOperator>(code);
+    const bool reads = cast && cast->getCastKind() == CK_LValueToRValue;
+    const bool comma = binary && binary->isCommaOp();
+    const bool passes_on = comma || isa<ParenExpr, FullExpr, ConditionalOperator>(code);
+    const bool binds =
+        isa<Expr, DeclStmt, ReturnStmt>(code) && !reads && !(cast && cast->getCastKind() == CK_ToVoid);
+    const Expr* by_name = reads ? cast->getSubExpr() : assigned_by(code);
+    if (by_name && bound && llvm::cast<Expr>(code)->isGLValue())
+        by_name = nullptr;
+    for (const Stmt* child : code->children()) {
+        const auto* name =
+            child && child == by_name ? dyn_cast<DeclRefExpr>(by_name->IgnoreParens()) : nullptr;
+        if (!name || name->refersToEnclosingVariableOrCapture())
+            add_escapes(child, passes_on ? bound && !(comma && child == binary->getLHS()) : binds, escaping);
+    }
+}
+
 bool is_plain_local(const VarDecl* variable) {
     return variable && variable->hasLocalStorage() && variable->getType()->isScalarType() &&
            !variable->getType().isVolatileQualified() && !variable->hasAttr<CleanupAttr>();
@@ -52,7 +98,9 @@ class DeadStoreFinder : public LiveVariables::Observer {
     void observeStmt(const Stmt* statement, const CFGBlock*,
                      const LiveVariables::LivenessValues& after) override {
         const auto unread = [&](const VarDecl* variable) {
+            // The compiler may use a constant's value where no code reads it.
             return is_plain_local(variable) && variable->getDeclContext() == &function_ &&
+                   !(variable->getType().isConstQualified() && variable->isReferenced()) &&
                    !escaping_.contains(variable) && !after.isLive(variable);
         };
         if (const Expr* target = assigned_by(statement); target && unread(named_variable(target)))
@@ -98,16 +146,32 @@ bool Effects::can_try(const FunctionDecl* callee) {
             }));
 }
 
+// Whether the library's code calls code of the program's that has effects, such as its operator<.
+bool Effects::of_callbacks(const FunctionDecl* library, std::set<const FunctionDecl*>& seen) {
+    const SourceManager& files = library->getASTContext().getSourceManager();
+    return seen.insert(library).second && any_within(library->getBody(), [&](const Stmt* part) {
+               const auto* call = dyn_cast<CallExpr>(part);
+               const auto* construction = dyn_cast<CXXConstructExpr>(part);
+               if (!call && (!construction || construction->getConstructor()->isTrivial()))
+                   return false;
+               const FunctionDecl* callee = call ? call->getDirectCallee() : construction->getConstructor();
+               return callee && (callee->getBuiltinID() != 0 || files.isInSystemHeader(callee->getLocation()))
+                          ? of_callbacks(callee, seen)
+                          : of_call(callee);
+           });
+}
+
 bool Effects::of_call(const FunctionDecl* callee) {
-    if (!callee)
+    if (!callee || (errno_is_read_ && sets_errno(*callee)))
         return true;
-    if (callee->hasAttr<ConstAttr>() || callee->hasAttr<PureAttr>() || is_pure_builtin(*callee) ||
-        is_standard_query(*callee))
+    if (callee->hasAttr<ConstAttr>() || callee->hasAttr<PureAttr>() || is_pure_builtin(*callee))
         return false;
     if (const auto* method = dyn_cast<CXXMethodDecl>(callee); method && method->isVirtual())
         return true;
     const auto [entry, added] = known_.try_emplace(callee, true); // what a recursive call will find
-    if (added && callee->hasBody() && !callee->isDefaulted() && !callee->isWeak())
+    if (std::set<const FunctionDecl*> seen; added && is_standard_query(*callee))
+        entry->second = of_callbacks(callee, seen);
+    else if (added && callee->hasBody() && !callee->isDefaulted() && !callee->isWeak())
         entry->second = has(callee->getBody(), true);
     return entry->second;
 }
@@ -138,22 +202,7 @@ bool Effects::has(const Stmt* code, bool in_callee) {
     });
 }
 
-void find_escapes(const Stmt* code, std::set<const VarDecl*>& escaping) {
-    if (!code)
-        return;
-    if (const auto* name = dyn_cast<DeclRefExpr>(code))
-        if (const auto* variable = dyn_cast<VarDecl>(name->getDecl()))
-            escaping.insert(variable);
-    const auto* cast = dyn_cast<ImplicitCastExpr>(code);
-    const Expr* by_name =
-        cast && cast->getCastKind() == CK_LValueToRValue ? cast->getSubExpr() : assigned_by(code);
-    for (const Stmt* child : code->children()) {
-        const auto* name =
-            child && child == by_name ? dyn_cast<DeclRefExpr>(by_name->IgnoreParens()) : nullptr;
-        if (!name || name->refersToEnclosingVariableOrCapture())
-            find_escapes(child, escaping);
-    }
-}
+void find_escapes(const Stmt* code, std::set<const VarDecl*>& escaping) { add_escapes(code, true, escaping); }
 
 std::set<const void*> dead_stores(const FunctionDecl& function, const std::set<const VarDecl*>& escaping) {
     // The flow graph has no edge for an exception or a longjmp.
@@ -162,7 +211,7 @@ std::set<const void*> dead_stores(const FunctionDecl& function, const std::set<c
         const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
         return isa<CXXTryStmt>(part) || (callee && callee->hasAttr<ReturnsTwiceAttr>());
     });
-    if (jumps)
+    if (jumps || any_within(function.getBody(), has_variable_type))
         return {};
     AnalysisDeclContext flow(nullptr, &function);
     flow.getCFGBuildOptions().setAllAlwaysAdd();

@@ -16,6 +16,9 @@ const clang::VarDecl* named_variable(const clang::Expr* expression);
 
 class Effects {
   public:
+    // `errno_is_read`: whether the program may look at what sqrt and its like leave in errno.
+    explicit Effects(bool errno_is_read) : errno_is_read_(errno_is_read) {}
+
     // False only if leaving the code out would leave the same state.
     bool has(const clang::Stmt* code) { return has(code, false); }
     // Whether a probe may call it with any arguments to see what it gives: it has no effects and surely ends.
@@ -24,7 +27,9 @@ class Effects {
   private:
     bool has(const clang::Stmt* code, bool in_callee);
     bool of_call(const clang::FunctionDecl* callee);
+    bool of_callbacks(const clang::FunctionDecl* library, std::set<const clang::FunctionDecl*>& seen);
 
+    bool errno_is_read_;
     std::map<const clang::FunctionDecl*, bool> known_;
 };
 

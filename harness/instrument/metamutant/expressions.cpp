@@ -41,7 +41,7 @@ bool is_sealed(const Expr* expression) {
 bool may_trap(const tables::Node& node) {
     const bool integer = node.type.kind != tables::Kind::floating;
     return llvm::is_contained({Op::shift_left, Op::shift_right, Op::advance, Op::retreat, Op::field, Op::load,
-                               Op::leaf, Op::call, Op::remainder},
+                               Op::element, Op::leaf, Op::call, Op::remainder},
                               node.op) ||
            (integer && node.op == Op::divide) ||
            (integer && node.op == Op::convert && node.operand.kind == tables::Kind::floating);
@@ -49,7 +49,8 @@ bool may_trap(const tables::Node& node) {
 
 void prove_dead_store(IslandPlan& island) {
     const bool safe = llvm::none_of(island.nodes, may_trap);
-    const bool pure = !island.nodes.back().effects;
+    // A leaf with no effects may still throw, as at() does.
+    const bool pure = llvm::none_of(island.nodes, [](const auto& node) { return node.op == Op::leaf; });
     for (Mutation& mutation : island.mutations)
         if (mutation.patch.node.op == Op::erase ? pure : safe && !may_trap(mutation.patch.node))
             mutation.proof = "dead store";

@@ -2,6 +2,7 @@
 #include "instrument/metamutant/island.hpp"
 
 #include "instrument/metamutant/operators.hpp"
+#include "instrument/metamutant/subscripts.hpp"
 
 #include <bit>
 
@@ -54,7 +55,9 @@ class Translator {
     Index array(const Expr* lvalue);
     bool addressable(const Expr* lvalue) const;
     Index address(const Expr* lvalue);
-    std::optional<tables::Bits> stepping(const Expr* pointer, bool accessed) const;
+    std::optional<tables::Bits> stepping(const Expr* pointer, bool accessed) const {
+        return usable(pointer) ? pointer_step(source_, pointer, accessed) : std::nullopt;
+    }
     Index variable(const std::string& text, QualType spelled, tables::Type type, Origin origin);
     Index leaf(const Expr* expression, tables::Type type, Origin origin, const std::string& prefix = "");
     bool can_pass(const std::optional<Readable>& variable) const;
@@ -144,27 +147,6 @@ Index Translator::convert(Index operand, tables::Type from, tables::Type to) {
     return add({.op = Op::convert, .type = to, .operand = from, .a = operand});
 }
 
-// The element's size, and above it the limit that the array-bounds check puts on an index.
-std::optional<tables::Bits> Translator::stepping(const Expr* pointer, bool accessed) const {
-    const ASTContext& context = source_.context();
-    const QualType element = pointer->getType()->getPointeeType();
-    if (element.isNull() || element->isIncompleteType() || !element->isObjectType() || !usable(pointer))
-        return std::nullopt;
-    const tables::Bits size = context.getTypeSizeInChars(element).getQuantity();
-    tables::Bits limit = 0;
-    if (const auto* decay = dyn_cast<CastExpr>(pointer->IgnoreParens());
-        decay && decay->getCastKind() == CK_ArrayToPointerDecay) {
-        const Expr* array = decay->getSubExpr();
-        if (array->getType()->isVariableArrayType())
-            return std::nullopt;
-        const auto* sized = context.getAsConstantArrayType(array->getType());
-        if (sized && !array->isFlexibleArrayMemberLike(source_.context(),
-                                                       context.getLangOpts().getStrictFlexArraysLevel()))
-            limit = sized->getZExtSize() + (accessed ? 0 : 1);
-    }
-    return size > 0 && (size | limit) >> 32U == 0 ? std::optional(size | limit << 32U) : std::nullopt;
-}
-
 bool Translator::addressable(const Expr* lvalue) const {
     if (lvalue->getType().isVolatileQualified() || lvalue->refersToBitField() || !lvalue->isLValue())
         return false;
@@ -176,6 +158,10 @@ bool Translator::addressable(const Expr* lvalue) const {
     if (const auto* element = dyn_cast<ArraySubscriptExpr>(lvalue))
         return source_.token(element->getRBracketLoc()) && element->getBase() == element->getLHS() &&
                stepping(element->getBase(), true) && usable(element->getIdx());
+    // In a template, another instantiation may have another container.
+    if (const auto element = standard_subscript(source_, lvalue))
+        return !around_.scope.function->getTemplateInstantiationPattern() && usable(element->index) &&
+               (readable(source_, element->container) || addressable(element->container));
     const auto* member = dyn_cast<MemberExpr>(lvalue);
     const auto* field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
     if (!field || field->getType()->isReferenceType() || !source_.token(member->getMemberLoc()))
@@ -195,6 +181,15 @@ Index Translator::address(const Expr* lvalue) {
                     .a = base,
                     .b = index,
                     .value = *stepping(element->getBase(), true)});
+    }
+    if (const auto element = standard_subscript(source_, lvalue)) {
+        const auto named = readable(source_, element->container);
+        const Index base = !named ? address(element->container)
+                           : made.island.variables.size() + 1 < tables::max_variables
+                               ? variable("&" + named->text, {}, pointer_type, {})
+                               : leaf(element->container, pointer_type, {}, "&");
+        const Index index = value(element->index, loosest);
+        return add({.op = element->op, .type = pointer_type, .a = base, .b = index, .value = element->value});
     }
     const auto* member = llvm::cast<MemberExpr>(lvalue);
     const Index base = member->isArrow() ? value(member->getBase(), unary_level) : address(member->getBase());

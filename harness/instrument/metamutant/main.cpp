@@ -1,5 +1,5 @@
-// metamutant [--scope] [--header PATH [--shared]]: prints the Listing of the main file, or of a header that
-// it includes.
+// metamutant [--scope] [--errno] [--header PATH [--shared]]: prints the Listing of the main file, or of a
+// header that it includes.
 #include "instrument/metamutant/walker.hpp"
 #include "instrument/metamutant/wire.hpp"
 #include "instrument/tool.hpp"
@@ -97,7 +97,8 @@ void print_listing(const std::vector<std::string>& arguments, ASTContext& contex
     if (file.isInvalid()) // this file does not include the header
         return;
     const Source source(context, file);
-    Walk walk{source, llvm::is_contained(arguments, "--scope"), llvm::is_contained(arguments, "--shared")};
+    Walk walk{source, llvm::is_contained(arguments, "--scope"), llvm::is_contained(arguments, "--shared"),
+              Effects(llvm::is_contained(arguments, "--errno"))};
     walk.plan = {source.text(), source.cplusplus(), [&](Bytes bytes) { return source.span(bytes); }, {{}}};
     walk.declaration(context.getTranslationUnitDecl());
     skip_what_cannot_run(walk);

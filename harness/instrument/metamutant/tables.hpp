@@ -53,10 +53,18 @@ enum class Op : std::uint8_t {
     retreat,    // likewise a - b
     difference, // (a - b) / `value`
     field,      // a + `value` bytes, where a must not be null
+    element,    // &a[b] for the Container at a; `value` holds the element's size, and above bit 32 which
     load,
     call,  // the pure function a, of b and perhaps c
     store, // the root of an assignment: the value a, the address b if there is one, the old value c
     erase  // in place of `store`: the assignment is deleted
+};
+
+// The first two words of each of these, in libstdc++.
+enum class Container : std::uint8_t {
+    vector,     // its first element and its end
+    string,     // its first character and its length; the NUL may be read too
+    string_view // its length and its first character
 };
 
 // What a node's value means for the order of evaluation.

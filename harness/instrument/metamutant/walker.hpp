@@ -15,8 +15,8 @@ struct Walk {
     const Source& source;
     bool sample_scope = false;
     bool shared = false; // other files include it too
-    FilePlan plan;
     Effects effects;
+    FilePlan plan;
     std::set<const clang::Decl*> visited;
 
     std::vector<const clang::FunctionDecl*> templates;
