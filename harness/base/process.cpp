@@ -114,6 +114,8 @@ double seconds_of(timeval time) { return static_cast<double>(time.tv_sec) + time
 
 Child::Child(const Launch& launch) {
     static const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
+    if (nothing.get() < 0)
+        fail("/dev/null: cannot open it for reading and writing");
     ChildStart start{launch, launch.descriptors, {}, environment_of(launch), reaper_socket()};
     start.descriptors.resize(std::max<std::size_t>(3, start.descriptors.size()), -1);
     std::ranges::replace(start.descriptors, -1, nothing.get());

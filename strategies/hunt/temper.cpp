@@ -18,7 +18,9 @@ std::int64_t skewed_alternative(const Choice& choice, Random site, Random& rando
         const std::int64_t end = (kind & 4U) != 0 ? choice.high : favourite;
         return random.one_in(2) ? end : random.integer(choice.low, choice.high);
     }
-    const std::uint64_t allowed = kind % 4 == 2 ? site() : site() & site();
+    std::uint64_t allowed = site();
+    if (kind % 4 != 2)
+        allowed &= site();
     for (int attempt = 0; attempt < 4; ++attempt) {
         const std::int64_t value = random.integer(choice.low, choice.high);
         if ((allowed >> (static_cast<std::uint64_t>(value) % 64) & 1U) != 0)
