@@ -68,6 +68,13 @@ TEST_CASE("the step budget follows the oracle's steps, to the step") {
           "pass hang pass hang");
 }
 
+TEST_CASE("the last step counts though it is a leaf function's") {
+    Module module = module_of("a.c", "int f(int a) { return 0; }");
+    module.limits.variant_steps = module.limits.variant_factor = 2;
+    CHECK(verdicts_of(module, "int z(void) { return 0; } int f(int a) { return a ? z() + z() : z(); }",
+                      {"0", "1"}) == "pass hang");
+}
+
 TEST_CASE("control.cpp can replace get_input and verify") {
     for (const std::string file : {"a.c", "a.cpp"}) {
         Module module =

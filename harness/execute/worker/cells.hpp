@@ -115,8 +115,12 @@ template <class Isolation> class CellLoop {
             return Verdict::invalid;
         const auto budget = static_cast<std::int64_t>(request_.budget(test.oracle));
         live().steps_left = budget;
-        const __pest_result result = isolation_.run(process.settings.whole_program ? nullptr : __pest_call,
-                                                    {process.batch->inputs + test.input_at, test.input_size});
+        __pest_result result = isolation_.run(process.settings.whole_program ? nullptr : __pest_call,
+                                              {process.batch->inputs + test.input_at, test.input_size});
+        // A leaf function's step is not checked where it is taken.
+        if (live().steps_left < 0 && result.__pest_how != __pest_deferred &&
+            (result.__pest_how != __pest_crashed || result.__pest_bits != 0)) [[unlikely]]
+            result = {0, __pest_hung};
         // The commonest cell, spared the general case.
         if (result.__pest_how <= __pest_real && result.__pest_how == test.oracle.ending &&
             result.__pest_bits == test.oracle.bits &&

@@ -70,11 +70,11 @@ class InPlace {
         if (entry == nullptr || streams_used)
             open_streams(entry == nullptr ? input.data() : nullptr);
 
-        const bool probing = entry != __pest_verify || entry == nullptr;
-        if (__pest_probe_begin != nullptr && probing)
+        const bool probing = has_probes_ && (entry != __pest_verify || entry == nullptr);
+        if (probing && __pest_probe_begin != nullptr)
             __pest_probe_begin();
         const __pest_result result = call(entry, copy, input.size());
-        if (__pest_probe_end != nullptr && probing)
+        if (probing && __pest_probe_end != nullptr)
             __pest_probe_end();
 
         if (snapshot.any_written())
@@ -135,6 +135,7 @@ class InPlace {
     }
 
     bool initialise_each_;
+    bool has_probes_ = __pest_probe_begin != nullptr || __pest_probe_end != nullptr;
     __pest_result started_{0, __pest_nothing};
     HeapState heap_;
     FloatingPointState floating_point_;

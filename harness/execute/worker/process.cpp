@@ -71,7 +71,7 @@ void map_memory() {
     constexpr std::size_t probes = offsetof(ExchangeFile, probe_area);
     process.exchange = static_cast<ExchangeFile*>(map_shared(0, probes, writable, exchange_descriptor, 0));
     process.settings = process.exchange->settings;
-    map_shared(__PEST_STEPS_ADDRESS, page_bytes, writable, exchange_descriptor, 0);
+    map_shared(reinterpret_cast<std::uintptr_t>(&live()), page_bytes, writable, exchange_descriptor, 0);
     map_shared(reinterpret_cast<std::uintptr_t>(__PEST_PROBE_AREA), __PEST_PROBE_AREA_BYTES, writable,
                exchange_descriptor, probes);
     process.batch = static_cast<BatchFile*>(map_shared(0, sizeof(BatchFile), PROT_READ, batch_descriptor, 0));

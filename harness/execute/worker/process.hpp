@@ -28,12 +28,12 @@ struct Process {
 
 extern Process process;
 
-inline LivePage& live() { return *reinterpret_cast<LivePage*>(__PEST_STEPS_ADDRESS); }
+inline LivePage& live() { return *reinterpret_cast<LivePage*>(__PEST_STEPS_ADDRESS & ~(page_bytes - 1)); }
 
 inline constexpr std::size_t input_zone_bytes = std::size_t{64} << 20U;
 inline constexpr std::size_t stack_bytes = std::size_t{8} << 20U;
 // The stack starts this far into its last page, so that a shallow subject leaves little to clear.
-inline constexpr std::size_t shallow_stack_bytes = 384;
+inline constexpr std::size_t shallow_stack_bytes = 256;
 
 // A failure of the worker itself, which PEST reports as an error.
 [[noreturn]] void give_up(const char* what, long error = 0);

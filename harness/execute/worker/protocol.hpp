@@ -104,10 +104,11 @@ struct Request {
 
 // The page that the subject's own code reads and writes.
 struct alignas(page_bytes) LivePage {
+    char unused[__PEST_STEPS_ADDRESS % page_bytes];
     std::int64_t steps_left;
     __pest_cell_state cell;
 };
-static_assert(offsetof(LivePage, cell) == __PEST_CELL_ADDRESS - __PEST_STEPS_ADDRESS);
+static_assert(offsetof(LivePage, cell) == __PEST_CELL_ADDRESS % page_bytes);
 
 enum class Phase : std::uint32_t { starting, initialising, testing, verifying };
 

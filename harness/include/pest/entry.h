@@ -3,9 +3,11 @@
 #ifndef __PEST_ENTRY_H
 #define __PEST_ENTRY_H
 
-/* Where the worker maps __pest_steps and __pest_cell: in reach of the subject's code, far from its data. */
-#define __PEST_STEPS_ADDRESS 0x7ff00000UL
-#define __PEST_CELL_ADDRESS 0x7ff00008UL
+/* Where the worker maps __pest_steps and __pest_cell: in reach of the subject's code, far from its data.
+   They are mid-page because the processor confuses a store with a load that has the same offset in its page,
+   and the test and the stack lie at the start of theirs. */
+#define __PEST_STEPS_ADDRESS 0x7ff00800UL
+#define __PEST_CELL_ADDRESS 0x7ff00808UL
 
 #ifdef __cplusplus
 extern "C" {

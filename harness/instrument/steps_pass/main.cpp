@@ -5,6 +5,7 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -30,7 +31,7 @@ IRBuilder<> dead_end_if(Value* condition, Instruction* before) {
     return IRBuilder<>(SplitBlockAndInsertIfThen(condition, before, true, unlikely));
 }
 
-void count_step(Instruction* before) {
+void count_step(Instruction* before, bool checked) {
     Module& module = *before->getModule();
     IRBuilder<> builder(before);
     auto* steps = cast<GlobalVariable>(module.getOrInsertGlobal("__pest_steps", builder.getInt64Ty()));
@@ -40,6 +41,8 @@ void count_step(Instruction* before) {
     Value* const left = builder.CreateSub(before_step, builder.getInt64(1));
     before_step->setMetadata(LLVMContext::MD_nosanitize, unchecked);
     builder.CreateStore(left, steps)->setMetadata(LLVMContext::MD_nosanitize, unchecked);
+    if (!checked)
+        return;
     CallInst* const stop =
         dead_end_if(builder.CreateIsNeg(left), before)
             .CreateCall(module.getOrInsertFunction("__pest_out_of_steps", builder.getVoidTy()));
@@ -61,10 +64,15 @@ void count_steps(Function& function) {
         for (Instruction& later : make_early_inc_range(make_range(first->getIterator(), entry.end())))
             if (auto* local = dyn_cast<AllocaInst>(&later); local != nullptr && local->isStaticAlloca())
                 local->moveBefore(first);
-        places.insert(first);
+        // A function that calls nothing cannot run on for ever but in its loops, so its own step goes
+        // unchecked, and merges with its neighbours once inlined. The worker checks at the cell's end.
+        const auto calls = [](const Instruction& one) {
+            return isa<CallBase>(one) && !isa<IntrinsicInst>(one);
+        };
+        count_step(first, any_of(instructions(function), calls));
     }
     for (Instruction* place : places)
-        count_step(place);
+        count_step(place, true);
 }
 
 // Clang returns through a local that a C function which falls off its end never sets.
@@ -120,8 +128,10 @@ void note_floating_point_access(Module& module) {
         const StringRef name = function.getName();
         if (function.isIntrinsic())
             return function.isTargetIntrinsic() || name.contains("round") || name.contains("et.fp");
-        return function.isDeclaration() ? !name.contains("__pest_")
-                                        : any_of(instructions(function), reaches_out);
+        const bool plain =
+            name.contains("__pest_") ||
+            is_contained<StringRef>({"strlen", "strcmp", "strncmp", "strchr", "memchr", "memcmp"}, name);
+        return function.isDeclaration() ? !plain : any_of(instructions(function), reaches_out);
     };
     if (none_of(module, may_access))
         return;
