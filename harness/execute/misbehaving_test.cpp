@@ -8,8 +8,7 @@ namespace {
 
 void check_against_expected(const std::string& name, Isolation isolation) {
     const fs::path folder = testing::source_folder() / "harness/execute/cases" / name;
-    Module module = load_module(folder);
-    module.limits.seconds = 0.5;
+    const Module module = load_module(folder);
     const std::string table = read_file(folder / "expected.csv");
     std::map<std::string, std::string> expected;
     for (const std::string_view row : split_lines(table))

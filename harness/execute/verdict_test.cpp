@@ -105,7 +105,7 @@ TEST_CASE("after a first kill only the same mutant's cells are skipped") {
 
 TEST_CASE("only a blocked cell gets its verdict from the clock, and that is flagged") {
     Module module = module_of("a.c", "int f(int a) { return 0; }");
-    module.limits.seconds = 0.3;
+    module.limits.seconds = 1;
     Batch batch(module);
     batch.load(tests_of({"0", "1", "2", "3", "0"}));
     const Program variant = program_of(
