@@ -2,6 +2,7 @@
 
 #include "base/installation.hpp"
 #include "base/process.hpp"
+#include "base/text.hpp"
 #include "compile/cache.hpp"
 
 #include <algorithm>
@@ -141,7 +142,7 @@ fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags
             throw CompileError(fmt::format("{} does not compile:{}", file.path.string(),
                                            with_user_path(done.errors, name, file.path)));
         if (done.status == 2 && !tool.empty())
-            fail("{}: {}", file.path.string(), done.errors.substr(0, done.errors.find_last_not_of('\n') + 1));
+            fail("{}: {}", file.path.string(), trim(done.errors, "\n"));
         if (done.status != 0)
             throw std::runtime_error(fmt::format("{} failed on {} with status {}\n{}", words.front(),
                                                  file.path.string(), done.status, done.errors));

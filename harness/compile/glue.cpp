@@ -1,6 +1,7 @@
 #include "compile/glue.hpp"
 
 #include "base/installation.hpp"
+#include "base/text.hpp"
 #include "compile/compiler.hpp"
 #include "corpus/c_tokens.hpp"
 
@@ -129,9 +130,7 @@ std::string with_int_main(std::string_view source) {
 }
 
 std::string with_control(const SourceFile& subject, const SourceFile& control) {
-    std::string_view text = control.text;
-    text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-    return fmt::format("{}\n\n#line 1 \"control.cpp\"\n{}", subject.text, text);
+    return fmt::format("{}\n\n#line 1 \"control.cpp\"\n{}", subject.text, without_bom(control.text));
 }
 
 Program with_glue(const Module& module, const Signature& signature, Program program) {
