@@ -1,6 +1,19 @@
 cmake_minimum_required(VERSION 3.25)
+# PEST's compiler plugins and runtime must match the Clang that compiles its subjects.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_C_COMPILER clang-19)
+  find_program(CMAKE_CXX_COMPILER clang++-19)
+  if(NOT CMAKE_CXX_COMPILER)
+    message(FATAL_ERROR "PEST needs clang++-19 and the other packages in scripts/packages.txt. "
+                        "scripts/pest --version installs them and builds PEST.")
+  endif()
+endif()
 project(PEST VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Programs to evaluate software testing techniques")
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^19\\.")
+  message(FATAL_ERROR "PEST is built with Clang 19, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_ID} "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Run: cmake --fresh --preset default")
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -31,3 +44,4 @@ add_subdirectory(harness)
 add_subdirectory(results)
 include(harness/corpus_tests.cmake)
 include(harness/packaging.cmake)
+include(harness/sanitizers.cmake)
