@@ -4,6 +4,8 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "compile/cache.hpp"
+#include "compile/fork_server.hpp"
+#include "compile/precompiled.hpp"
 
 #include <algorithm>
 #include <fmt/ranges.h>
@@ -120,7 +122,6 @@ fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags
             words.insert(words.end(), {"-iquote", home});
         words.insert(words.end(), flags.begin(), flags.end());
         words.insert(words.end(), {"-fno-crash-diagnostics", "-MD", "-MT", "x", "-MF", folder / "rule"});
-        write_file(work.path() / name, file.text);
         if (!headers.empty()) {
             write_overlay(work.path() / ".headers", headers);
             words.insert(words.end(), {"-ivfsoverlay", work.path() / ".headers/overlay"});
@@ -129,13 +130,25 @@ fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags
         if (tool.empty())
             words.insert(words.end(), {"-o", folder / "output"});
 
-        Finished done = run_program(launch);
+        const bool plain_clang = tool.empty() && other.program.empty();
+        const auto run = [&](const std::string& text, const Words& more) {
+            write_file(work.path() / name, text);
+            Launch attempt = launch;
+            attempt.words.insert(attempt.words.end(), more.begin(), more.end());
+            return plain_clang ? run_preloaded(attempt) : run_program(attempt);
+        };
+        // Whatever goes wrong with precompiled headers, the source as written has the last word.
+        Finished done{.status = 1};
+        if (plain_clang && headers.empty())
+            if (const std::optional<Precompiled> shared = precompiled_includes(file, flags, home))
+                done = run(shared->rest, {"-include-pch", shared->headers});
+        if (done.status != 0)
+            done = run(file.text, {});
         if (done.status == 1 && is_c(file) && std::ranges::count_if(flags, [](const std::string& flag) {
                                                   return flag.starts_with("-std=");
                                               }) == 1) {
             // Old C may use names, such as getline or restrict, that later standards took.
-            words.emplace_back("-std=c89");
-            if (Finished old = run_program(launch); old.status == 0)
+            if (Finished old = run(file.text, {"-std=c89"}); old.status == 0)
                 done = std::move(old);
         }
         if (done.status == 1)
@@ -193,6 +206,8 @@ Words subject_flags(const Program& program, const SourceFile& file) {
             if (!is_overruled(flag) &&
                 (!flag.starts_with("-std=") || is_c(file) != (flag.find("++") != flag.npos)))
                 flags.push_back(flag);
+    if (file.text.find("<pest/") != std::string::npos)
+        flags.push_back(include_flag());
     // -Wno-everything also lets through what K&R C allowed and Clang now rejects.
     flags.insert(flags.end(), {"-Qunused-arguments", "-w"});
     if (is_c(file))
@@ -221,8 +236,6 @@ std::string run_clang_tool(const char* tool, const Words& arguments, const Progr
     words.insert(words.end(), arguments.begin(), arguments.end());
     words.emplace_back("--");
     Words flags = subject_flags(program, file);
-    if (file.text.find("<pest/") != std::string::npos)
-        flags.push_back(include_flag());
     flags.emplace_back("-O2"); // headers look at __OPTIMIZE__
     return read_file(run_clang(words, file, flags, program.headers));
 }

@@ -1,9 +1,8 @@
 #include "compile/subject.hpp"
 
 #include "base/installation.hpp"
-#include "base/process.hpp"
-#include "compile/cache.hpp"
 #include "compile/glue.hpp"
+#include "compile/linker.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -31,8 +30,6 @@ fs::path compile_subject_file(const Program& program, const SourceFile& file, co
     if (options.sanitize)
         flags.insert(flags.end(), {sanitizers, "-fsanitize=signed-integer-overflow", "-fno-sanitize-trap=all",
                                    "-fno-sanitize-recover=all"});
-    if (file.text.find("<pest/") != std::string::npos)
-        flags.push_back(include_flag());
     flags.insert(flags.end(), options.flags.begin(), options.flags.end());
     return compile(file, flags, program.headers);
 }
@@ -67,41 +64,6 @@ std::vector<std::string> link_flags(const Program& program, bool cpp, bool sanit
     }
     flags.insert(flags.end(), {"-Wl,--as-needed", "-lm"});
     return flags;
-}
-
-fs::path link_subject(const fs::path& source, const std::vector<fs::path>& objects,
-                      const std::vector<std::string>& flags) {
-    const fs::path worker = tool_path("libpest-worker.so");
-    Hash key = Hash().add(content_hash(clang_path())).add(content_hash(worker));
-    for (const fs::path& object : objects)
-        key.add(read_file(object));
-    for (const std::string& flag : flags)
-        key.add(flag);
-
-    const auto make = [&](const fs::path& folder) {
-        std::vector<std::string> words{clang_path(), "-o", folder / "subject"};
-        words.insert(words.end(), objects.begin(), objects.end());
-        words.push_back(worker);
-        words.insert(words.end(), flags.begin(), flags.end());
-        words.insert(words.end(), {"-Xlinker", "--dependency-file=" + (folder / "rule").string()});
-        const Finished done = run_program({.words = words});
-        if (done.status == 1)
-            throw CompileError(fmt::format("{} does not link:\n{}", source.string(), done.errors));
-        if (done.status != 0)
-            throw std::runtime_error(
-                fmt::format("the linker failed on {}\n{}", source.string(), done.errors));
-        // Only a user's own archives and objects are copied in and can go stale.
-        std::vector<fs::path> libraries = prerequisites(read_file(folder / "rule"));
-        fs::remove(folder / "rule");
-        std::erase_if(libraries, [](const fs::path& file) {
-            const std::string path = fs::weakly_canonical(file);
-            return path.starts_with("/usr/lib") || !(path.ends_with(".a") || path.ends_with(".o"));
-        });
-        std::erase_if(libraries,
-                      [&](const fs::path& file) { return std::ranges::count(objects, file) != 0; });
-        return libraries;
-    };
-    return cached(key, make) / "subject";
 }
 
 std::string marks_table(const std::vector<std::pair<std::size_t, std::size_t>>& marks) {

@@ -57,8 +57,6 @@ FuzzLibrary library_of(const Module& module, const Signature& signature, const P
         file.flags = subject_flags(program, file);
         file.flags.insert(file.flags.end(), {"-c", "-O2", "-fPIC", "-fvisibility=hidden",
                                              "-ffunction-sections", "-fdata-sections"});
-        if (file.text.find("<pest/") != std::string::npos)
-            file.flags.push_back(include_flag());
     }
     library.link_flags = {"-shared", "-Qunused-arguments", "-Wl,-Bsymbolic,--gc-sections,-z,now,-z,norelro",
                           "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",

@@ -1,0 +1,67 @@
+#include "compile/precompiled.hpp"
+
+#include "base/text.hpp"
+#include "compile/cache.hpp"
+#include "compile/compiler.hpp"
+#include "corpus/c_tokens.hpp"
+
+#include <algorithm>
+
+namespace pest {
+namespace {
+
+// Moves the leading #include <...> lines out of `source`. Every other byte keeps its place.
+std::string take_leading_includes(std::string& source) {
+    std::string includes;
+    const std::vector<std::string_view> tokens = c_tokens(without_bom(source));
+    for (std::size_t at = 0; at + 3 < tokens.size(); at += 3) {
+        if (tokens[at] != "#" || tokens[at + 1] != "include" || !tokens[at + 2].starts_with('<') ||
+            std::string_view(tokens[at + 2].end(), tokens[at + 3].begin()).find('\n') == std::string::npos)
+            break;
+        includes += fmt::format("#include {}\n", tokens[at + 2]);
+        for (const std::string_view token : {tokens[at], tokens[at + 1], tokens[at + 2]})
+            std::fill_n(source.begin() + (token.data() - source.data()), token.size(), ' ');
+    }
+    return includes;
+}
+
+// Precompiling costs more than one parse, so a lone compile goes without.
+bool met_before(const std::string& includes, const std::vector<std::string>& flags) {
+    Hash key = Hash().add("leading includes").add(includes);
+    for (const std::string& flag : flags)
+        key.add(flag);
+    bool met = true;
+    cached(key, [&](const fs::path&) { return met = false, std::vector<fs::path>(); });
+    return met;
+}
+
+} // namespace
+
+std::optional<Precompiled> precompiled_includes(const SourceFile& file, const std::vector<std::string>& flags,
+                                                const std::string& home) {
+    const auto includes_first = [](const std::string& flag) {
+        return flag.find("-include") != flag.npos || flag.find("-imacros") != flag.npos;
+    };
+    const auto language = std::ranges::find(flags, "-xc++");
+    if (language == flags.end() || std::ranges::count(flags, "-c") == 0 ||
+        std::ranges::any_of(flags, includes_first))
+        return std::nullopt;
+
+    std::vector<std::string> own = flags;
+    own[language - flags.begin()] = "-xc++-header";
+    if (!home.empty())
+        own.insert(own.begin(), {"-iquote", home});
+    // It holds its own sources, so that the cache alone decides when it is stale.
+    own.insert(own.end(), {"-Xclang", "-fmodules-embed-all-files"});
+    std::string rest = file.text;
+    const std::string includes = take_leading_includes(rest);
+    if (includes.empty() || !met_before(includes, own))
+        return std::nullopt;
+    try {
+        return Precompiled{compile({"leading-includes.hpp", includes}, own), std::move(rest)};
+    } catch (const CompileError&) {
+        return std::nullopt; // the compile of the whole file will say why, by the user's own lines
+    }
+}
+
+} // namespace pest
