@@ -17,5 +17,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, lld-19, libclang-rt-19-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++")
 include(CPack)
 
-add_test(NAME install COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-install ${PROJECT_BINARY_DIR})
+add_test(NAME install COMMAND ${CMAKE_CURRENT_LIST_DIR}/packaging_test.sh ${PROJECT_BINARY_DIR})
 set_tests_properties(install PROPERTIES LABELS harness)

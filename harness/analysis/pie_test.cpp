@@ -66,8 +66,8 @@ TEST_CASE("the quadratic's figures equal those of enumerating its 121,000 inputs
                 other_root += d >= 0 && usual_root(a, b, c) != usual_root(a, b, d);
                 one_more += solves(usual_root(a, b, d + 1)) != solves(usual_root(a, b, d));
             }
-    const fs::path file = source_folder() / "harness/analysis/cases/quadratic.c";
-    Analysed analysed(function_module(file, read_file(file), "has_integer_root"), tests);
+    const fs::path file = source_folder() / "results/drdr/quadratic.c";
+    Analysed analysed(function_module(file, read_file(file), "subject"), tests);
     const PieResult result = analysed.pie({.jobs = 2, .homogeneous = false, .prove = false});
     const LocationFigures& discriminant = result.locations[analysed.location("d = b * b - 4 * a * c")];
     CHECK(discriminant.reached == Share{110000, 121000});

@@ -10,8 +10,6 @@ namespace pest {
 struct Cover {
     std::vector<std::size_t> chosen; // indices of sets, rising
     std::size_t lower_bound = 0;     // no cover is smaller
-
-    bool is_minimum() const { return lower_bound == chosen.size(); }
 };
 
 // Each set lists its elements. The search stops after about `effort` operations on words, so that its result

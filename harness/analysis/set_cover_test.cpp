@@ -49,7 +49,7 @@ TEST_CASE("a cover is as small as the smallest of all subsets, or says that it m
             for (const std::size_t set : cover.chosen)
                 REQUIRE(unions[subset ^ (std::size_t{1} << set)] != unions.back());
             REQUIRE(cover.lower_bound <= least);
-            REQUIRE((cover.is_minimum() || effort <= 3000));
+            REQUIRE((cover.lower_bound == cover.chosen.size() || effort <= 3000));
             cut_short += cover.chosen.size() > least ? 1 : 0;
         }
     }
@@ -64,5 +64,5 @@ TEST_CASE("a problem too hard for the effort still gets a cover") {
     for (const std::size_t set : cover.chosen)
         covered.insert(sets[set].begin(), sets[set].end());
     CHECK(covered.size() == 300);
-    CHECK_FALSE(cover.is_minimum());
+    CHECK(cover.lower_bound < cover.chosen.size());
 }

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "testing/csv_records.hpp"
+#include "testing/schemas.hpp"
 
 #include <cmath>
 #include <fmt/core.h>
@@ -71,14 +72,11 @@ TEST_CASE("advise replaces no file of the user's") {
 }
 
 TEST_CASE("the SARIF log is valid by its published schema") {
-    const fs::path scripts = source_folder() / "scripts";
-    if (!fs::exists(scripts / "node_modules/@microsoft/jest-sarif"))
-        REQUIRE(run_program({.words = {"npm", "ci", "--ignore-scripts"}, .folder = scripts}).status == 0);
     const Files files(
         {{"my alarm.c", alarm_source}, {"bare.sarif", R"({"version": "2.1.0", "runs": [{}]})"}});
     REQUIRE(run_pest(advise_on_alarm({"--sarif", "a.sarif"}), files.path()).status == 0);
     const auto validate = [&](const char* name) {
-        return run_program({.words = {"node", scripts / "validate-sarif.mjs", files / name}});
+        return testing::validate_by_schema("sarif", files / name);
     };
     const Finished checked = validate("a.sarif");
     CHECK_MESSAGE(checked.status == 0, checked.errors);

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "testing/schemas.hpp"
 #include "testing/testing.hpp"
 
 using namespace pest;
@@ -56,13 +57,10 @@ TEST_CASE("mutate shows survivors, exports mutants and can fail a build") {
 }
 
 TEST_CASE("the Stryker report is valid by its published schema") {
-    const fs::path scripts = source_folder() / "scripts";
-    if (!fs::exists(scripts / "node_modules/ajv"))
-        REQUIRE(run_program({.words = {"npm", "ci", "--ignore-scripts"}, .folder = scripts}).status == 0);
     const Files files({{"my clamp.c", clamp_source}, {"empty.json", "{}"}});
     REQUIRE(on_clamp(files, "mutate", {"--stryker", "report.json"}).status == 0);
     const auto validate = [&](const char* name) {
-        return run_program({.words = {"node", scripts / "validate-stryker.mjs", files / name}});
+        return testing::validate_by_schema("stryker", files / name);
     };
     const Finished checked = validate("report.json");
     CHECK_MESSAGE(checked.status == 0, checked.errors);

@@ -1,6 +1,7 @@
 #include "corpus/afl_output.hpp"
 
 #include "base/text.hpp"
+#include "corpus/module_files.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -31,17 +32,6 @@ std::string afl_name(const fs::path& path) {
     return name;
 }
 
-std::vector<fs::path> afl_entries(const fs::path& folder) {
-    std::vector<fs::path> paths;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-        if (!entry.path().filename().native().starts_with('.'))
-            paths.push_back(entry.path());
-    std::sort(paths.begin(), paths.end(), [](const fs::path& left, const fs::path& right) {
-        return natural_less(left.native(), right.native());
-    });
-    return paths;
-}
-
 bool is_afl_input(const fs::path& path) {
     return afl_name(path).starts_with("id:") && fs::is_regular_file(path);
 }
@@ -51,7 +41,7 @@ bool is_afl_instance(const fs::path& folder) { return fs::is_directory(folder / 
 // An input with no time in its name comes straight after the one before it, the first at `start`.
 void add_afl_findings(const fs::path& folder, const std::vector<fs::path>& instances, AflFinding start,
                       std::vector<AflFinding>& findings) {
-    for (const fs::path& path : afl_entries(folder)) {
+    for (const fs::path& path : natural_entries(folder)) {
         const std::string name = afl_name(path);
         const auto is_its_source = [&](const fs::path& instance) {
             return afl_name_field(name, "sync:") == instance.filename().string();
@@ -71,7 +61,7 @@ void add_afl_findings(const fs::path& folder, const std::vector<fs::path>& insta
 } // namespace
 
 std::optional<std::vector<fs::path>> afl_findings(const fs::path& folder) {
-    const std::vector<fs::path> entries = afl_entries(folder);
+    const std::vector<fs::path> entries = natural_entries(folder);
     std::vector<fs::path> instances{folder};
     if (!is_afl_instance(folder)) {
         instances = entries;
@@ -81,7 +71,7 @@ std::optional<std::vector<fs::path>> afl_findings(const fs::path& folder) {
     for (const fs::path& instance : instances) {
         add_afl_findings(instance / "queue", instances, {}, findings);
         // A resumed run keeps the earlier ones in crashes.DATE and hangs.DATE.
-        for (const fs::path& part : afl_entries(instance))
+        for (const fs::path& part : natural_entries(instance))
             if ((part.stem() == "crashes" || part.stem() == "hangs") && fs::is_directory(part))
                 add_afl_findings(part, instances, {.time = UINT64_MAX}, findings);
     }

@@ -106,6 +106,15 @@ bool is_stray_file(const fs::path& path) {
            is_listed(path.extension().string(), ".bak .orig .rej .swp");
 }
 
+std::vector<fs::path> natural_entries(const fs::path& folder) {
+    std::vector<fs::path> paths(fs::directory_iterator(folder), {});
+    std::erase_if(paths, is_stray_file);
+    std::sort(paths.begin(), paths.end(), [](const fs::path& left, const fs::path& right) {
+        return natural_less(left.native(), right.native());
+    });
+    return paths;
+}
+
 std::vector<fs::path> files_below(const fs::path& folder) {
     std::vector<fs::path> files;
     if (!fs::is_directory(folder))

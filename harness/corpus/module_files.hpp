@@ -9,6 +9,8 @@ bool is_source_file(const fs::path& path);
 bool is_patch_file(const fs::path& path);
 // Hidden files, and what editors and file managers leave behind.
 bool is_stray_file(const fs::path& path);
+// What `folder` holds but the stray ones, with v2 before v10.
+std::vector<fs::path> natural_entries(const fs::path& folder);
 // Every file below `folder` but the stray ones, in order of path; none if there is no such folder.
 std::vector<fs::path> files_below(const fs::path& folder);
 

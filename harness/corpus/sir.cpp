@@ -13,16 +13,6 @@
 namespace pest {
 namespace {
 
-std::vector<fs::path> sir_entries(const fs::path& folder) {
-    std::vector<fs::path> paths;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-        paths.push_back(entry.path());
-    std::sort(paths.begin(), paths.end(), [](const fs::path& left, const fs::path& right) {
-        return natural_less(left.native(), right.native());
-    });
-    return paths;
-}
-
 // A blank line is a test with no arguments, except at the end.
 std::vector<std::string_view> sir_lines(std::string_view text) {
     std::vector<std::string_view> lines = split_lines(without_bom(text));
@@ -66,7 +56,7 @@ SirProgram find_sir_program(const fs::path& folder) {
         return folder / name;
     };
     SirProgram program{folder, part("source.alt/source.orig"),
-                       sir_entries(part("versions.alt/versions.orig")), part("testplans.alt/universe")};
+                       natural_entries(part("versions.alt/versions.orig")), part("testplans.alt/universe")};
     std::erase_if(program.versions,
                   [](const fs::path& path) { return !fs::is_directory(path) || is_stray_file(path); });
     return program;
@@ -101,7 +91,7 @@ std::vector<std::size_t> store_sir_universe(const SirProgram& program, const fs:
 SirPlans store_sir_plans(const SirProgram& program, const fs::path& module_folder) {
     SirPlans plans;
     std::unordered_map<std::string, std::string> rewritten; // the suites draw on the same few lines
-    for (const fs::path& path : sir_entries(program.universe.parent_path())) {
+    for (const fs::path& path : natural_entries(program.universe.parent_path())) {
         std::string family = path.filename();
         const std::size_t ending = std::min(family.rfind(".tar"), family.rfind(".tgz"));
         if (is_stray_file(path) || (!fs::is_directory(path) && ending == family.npos))

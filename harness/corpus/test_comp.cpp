@@ -84,12 +84,9 @@ std::vector<NamedFile> zipped_test_cases(const fs::path& zip) {
 
 std::vector<NamedFile> unread_test_cases(const fs::path& folder) {
     std::vector<NamedFile> files;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-        if (is_test_case_name(entry.path()))
-            files.push_back({entry.path().filename()});
-    std::sort(files.begin(), files.end(), [](const NamedFile& left, const NamedFile& right) {
-        return natural_less(left.name.native(), right.name.native());
-    });
+    for (const fs::path& path : natural_entries(folder))
+        if (is_test_case_name(path))
+            files.push_back({path.filename()});
     return files;
 }
 

@@ -1,4 +1,5 @@
 // The tables that pest writes into the page (see ../../page_tables.hpp). An undefined figure is null.
+// A test compiles these declarations against the tables of a real page.
 export type Rate = number | null;
 
 export interface Pie {
@@ -99,7 +100,6 @@ export interface Location extends Place, Pie, Record<`${keyof Pie}_${"low" | "hi
   column: number;
   kind: string;
   code: string;
-
   drdr: Rate;
   skipped: string;
 }

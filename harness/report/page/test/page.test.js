@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launchChromium, settled } from "./browser.js";
+import { disagreements } from "./declarations.js";
 import { markup, oddName, writeSamples } from "./samples.js";
 
 const folder = mkdtempSync(join(tmpdir(), "pest-page-"));
@@ -58,6 +59,12 @@ async function download(name, form) {
 
 /** @param {string} selector */
 const texts = (selector) => page.locator(selector).allTextContents();
+
+test("the tables that pest writes are those that src/tables.ts declares", () => {
+  const html = readFileSync(join(folder, "report.html"), "utf8");
+  assert.deepEqual(disagreements(html, folder), []);
+  assert.match(disagreements(html.replace("table/oracles", "table/other"), folder).join(), /'oracles' is missing/);
+});
 
 test("the tree leads to a variant, its changed token and both answers, and Back returns", async () => {
   await open("");

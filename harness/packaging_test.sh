@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# scripts/test-install BUILD: checks that PEST, installed from that build folder or from its .deb, needs
+# packaging_test.sh BUILD: checks that PEST, installed from that build folder or from its .deb, needs
 # neither the checkout nor the build folder. CTest runs it as the test "install".
 set -euo pipefail
 

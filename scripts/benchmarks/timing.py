@@ -1,0 +1,35 @@
+"""What the benchmarks share."""
+
+import os
+import re
+import resource
+import shutil
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PEST = os.environ.get("PEST", str(ROOT / "build/bin/pest"))
+
+
+def child_seconds() -> float:
+    """The CPU time of all child processes so far, and not Python's."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def cpu_seconds(*words: object, cache: str | None = None) -> float:
+    """Of a command, with its compilers and workers."""
+    before = child_seconds()
+    environment = os.environ | {"PEST_CACHE": cache} if cache else None
+    done = subprocess.run([str(word) for word in words], env=environment, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(done.stderr)
+    return child_seconds() - before
+
+
+def twin_module(name: str, folder: Path) -> Path:
+    """A built-in module whose one variant is the oracle again, so that it never fails, crashes or hangs."""
+    twin = shutil.copytree(ROOT / "modules" / name, folder / name, ignore=shutil.ignore_patterns("variants*"))
+    (twin / "variants").mkdir()
+    (twin / "variants/twin.cpp").write_text(re.sub(r"\boracle\(", "bug(", (twin / "oracle.cpp").read_text()))
+    return Path(twin)
