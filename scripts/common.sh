@@ -24,7 +24,7 @@ install_packages() {
     # One unreachable source fails the update, though the others may hold all that is needed.
     "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
     if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null; then
+        apt-get install -y -qq -o Dpkg::Use-Pty=0 --no-install-recommends "${missing[@]}" >&2 </dev/null; then
         echo "pest: could not install them; as root, run: apt-get install ${missing[*]}" >&2
         exit 2
     fi
