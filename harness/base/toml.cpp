@@ -126,4 +126,9 @@ Toml read_toml(const fs::path& file) {
 // JSON's escapes are a subset of TOML's.
 std::string toml_string(std::string_view utf8) { return json_string(utf8); }
 
+std::string toml_strings(std::vector<std::string> texts) {
+    std::transform(texts.begin(), texts.end(), texts.begin(), toml_string);
+    return '[' + join(texts, ", ") + ']';
+}
+
 } // namespace pest

@@ -32,5 +32,6 @@ struct Toml {
 Toml read_toml(const fs::path& file);
 
 std::string toml_string(std::string_view utf8);
+std::string toml_strings(std::vector<std::string> texts); // an array
 
 } // namespace pest

@@ -22,7 +22,7 @@ Plan stored_plan(const fs::path& path) {
 Plan plan_from(const Arguments& arguments) {
     std::vector<std::string> modules = arguments.operands;
     std::optional<std::string> file = arguments.text("plan");
-    if (!file && modules.size() == 1 && modules[0].ends_with(".toml"))
+    if (!file && modules.size() == 1 && lower_case(modules[0]).ends_with(".toml"))
         file = std::exchange(modules, {})[0];
     Plan plan = file ? stored_plan(*file) : Plan();
     if (file &&

@@ -85,6 +85,7 @@ TEST_CASE("each attempt of a class runs, or is reported") {
          {"class/fay.zip",
           zip_of({{"a/x.c", "int twice(int a) { while (a == 3); return a + a; }\n"}, {"../x.c", ""}})},
          {"class/.DS_Store", ""},
+         {"class/given.hxx", "int twice(int);\n"},
          {"tests.txt", "1\n2\n3\n"}});
     CHECK(contains(pest_refusal({"import", "twice.c", "class"}, files.path()),
                    "name the function with --function"));

@@ -29,11 +29,6 @@ SourceFile fuzzer_start_file() {
     return {cached(Hash().add(fuzzer_start), write) / "start.c", fuzzer_start};
 }
 
-bool is_header_file(const fs::path& path) {
-    constexpr std::array endings{".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp"};
-    return std::ranges::count(endings, path.extension().string()) > 0;
-}
-
 fs::path add_target_file(Target& target, const std::string& name) {
     if (!is_source_file(name) && !is_header_file(name))
         fail("{} is not a C or C++ file; name tests with --suite, and give flags after --", name);

@@ -12,14 +12,6 @@
 #include <algorithm>
 
 namespace pest {
-namespace {
-
-std::string toml_list(std::vector<std::string> texts) {
-    std::transform(texts.begin(), texts.end(), texts.begin(), toml_string);
-    return '[' + join(texts, ", ") + ']';
-}
-
-} // namespace
 
 void create_module(const fs::path& folder) {
     if (fs::exists(folder) && (!fs::is_directory(folder) || !fs::is_empty(folder)))
@@ -51,7 +43,7 @@ std::string patch_of_oracle(const Module& module, std::string_view edited) {
 std::string witness_entry(std::string_view witness) {
     if (is_packed(witness) && is_utf8(witness))
         if (const ProgramTest test = unpack(witness); test.files.empty() && test.problem.empty())
-            return fmt::format("witness = {{ args = {}, stdin = {} }}", toml_list(test.arguments),
+            return fmt::format("witness = {{ args = {}, stdin = {} }}", toml_strings(test.arguments),
                                toml_string(test.input));
     if (is_utf8(witness) && witness.find('\0') == witness.npos)
         return "witness = " + toml_string(witness);
@@ -67,7 +59,7 @@ void store_variant(const Module& module, const Variant& variant, std::string_vie
         text += fmt::format("description = {}\n", toml_string(variant.description));
     text += witness_entry(*variant.witness) + '\n';
     if (!variant.hints.empty())
-        text += fmt::format("hints = {}\n", toml_list(variant.hints));
+        text += fmt::format("hints = {}\n", toml_strings(variant.hints));
     for (const auto& [taxonomy, code] : variant.classes)
         text += fmt::format("{} = {}\n", taxonomy, toml_string(code));
     write_file(variant.path, patch);

@@ -97,6 +97,10 @@ void hash_program(Hash& hash, const Program& program, const fs::path& folder) {
 
 bool is_source_file(const fs::path& path) { return is_listed(path.extension().string(), source_endings); }
 
+bool is_header_file(const fs::path& path) {
+    return is_listed(path.extension().string(), ".h .hh .hpp .hxx .inl .ipp");
+}
+
 bool is_patch_file(const fs::path& path) { return is_listed(path.extension().string(), ".patch .diff"); }
 
 bool is_stray_file(const fs::path& path) {

@@ -6,6 +6,7 @@
 namespace pest {
 
 bool is_source_file(const fs::path& path);
+bool is_header_file(const fs::path& path);
 bool is_patch_file(const fs::path& path);
 // Hidden files, and what editors and file managers leave behind.
 bool is_stray_file(const fs::path& path);

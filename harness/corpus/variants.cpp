@@ -36,7 +36,7 @@ std::string nearest_variant(const std::vector<Variant>& variants, std::string_vi
 
 bool accompanies_variants(const fs::path& path) {
     const std::string ending = path.extension();
-    return ending == ".h" || ending == ".hpp" || ending == ".md" || ending == ".o" ||
+    return is_header_file(path) || ending == ".md" || ending == ".o" ||
            lower_case(path.stem().string()) == "readme";
 }
 

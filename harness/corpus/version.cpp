@@ -26,9 +26,7 @@ std::vector<fs::path> code_files_in(const fs::path& folder) {
     std::vector<fs::path> files = files_below(folder);
     std::erase_if(files, [&](const fs::path& file) {
         const fs::path name = file.lexically_relative(folder);
-        const bool is_header =
-            name.extension() == ".h" || name.extension() == ".hpp" || name.extension() == ".hh";
-        return (!is_source_file(name) && !is_header) ||
+        return (!is_source_file(name) && !is_header_file(name)) ||
                std::count(name.begin(), name.end(), "CMakeFiles") != 0;
     });
     return files;
@@ -62,11 +60,6 @@ std::set<fs::path> placed_sources(const Version& version) {
     for (const fs::path& source : version.sources)
         places.insert(place_in_module(source, version));
     return places;
-}
-
-std::string toml_strings(std::vector<std::string> texts) {
-    std::transform(texts.begin(), texts.end(), texts.begin(), toml_string);
-    return '[' + join(texts, ", ") + ']';
 }
 
 } // namespace

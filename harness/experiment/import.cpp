@@ -226,8 +226,8 @@ Import import_attempts(const fs::path& reference_path, const fs::path& attempts,
     for (const fs::directory_entry& entry : fs::directory_iterator(attempts)) {
         const fs::path& path = entry.path();
         std::error_code absent;
-        if (!is_stray_file(path) && path.extension() != ".h" && path.extension() != ".hpp" &&
-            !fs::equivalent(path, reference_path, absent) && !fs::equivalent(path, options.out, absent))
+        if (!is_stray_file(path) && !is_header_file(path) && !fs::equivalent(path, reference_path, absent) &&
+            !fs::equivalent(path, options.out, absent))
             origins.push_back(path);
     }
     if (origins.empty())

@@ -42,13 +42,11 @@ LabFault read_lab_fault(const Toml& table, const std::vector<LabFault>& earlier)
 }
 
 std::string fault_toml(const LabFault& fault) {
-    std::vector<std::string> hints(fault.hints.size());
-    std::ranges::transform(fault.hints, hints.begin(), toml_string);
     return fmt::format("\n[[fault]]\nname = {}\nvariant = {}\nclass = {}\ndescription = {}\ndifficulty = "
-                       "{}\nweight = {}\nhints = [{}]\n",
+                       "{}\nweight = {}\nhints = {}\n",
                        toml_string(fault.name), toml_string(fault.variant), toml_string(fault.fault_class),
                        toml_string(fault.description), toml_string(fault.difficulty), fault.weight,
-                       join(hints, ", "));
+                       toml_strings(fault.hints));
 }
 
 } // namespace
