@@ -1,48 +1,16 @@
 // t-way combinatorial testing, built greedily one test at a time, as AETG and the density algorithm do. A
 // factor is the n-th question at one site, so factors are found as the model asks, and combinations that it
 // cannot make are never waited for. When nothing new is covered any more, a fresh covering array begins.
+#include "flat_map.hpp"
+
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <deque>
 #include <pest/strategy.hpp>
-#include <unordered_map>
+#include <span>
 
 namespace {
-
-// Sets of levels, by keys that are already random. With a look-up for every pair of choices in every test, a
-// table of nodes would spend most of the strategy's time on cache misses.
-class LevelSets {
-  public:
-    // References last until more than this many further keys have been added.
-    void reserve(std::size_t more) {
-        if (2 * (size_ + more) <= slots_.size())
-            return;
-        const std::vector<Slot> old =
-            std::exchange(slots_, std::vector<Slot>(std::bit_ceil(2 * (size_ + more))));
-        size_ = 0;
-        for (const Slot& slot : old)
-            if (slot.key != 0)
-                (*this)[slot.key] = slot.levels;
-    }
-
-    std::uint64_t& operator[](std::uint64_t key) {
-        std::size_t at = key >> 1U & (slots_.size() - 1);
-        for (key |= 1U; slots_[at].key != key && slots_[at].key != 0;)
-            at = (at + 1) & (slots_.size() - 1);
-        size_ += std::exchange(slots_[at].key, key) == 0 ? 1 : 0;
-        return slots_[at].levels;
-    }
-
-    std::size_t size() const { return size_; }
-
-  private:
-    struct Slot {
-        std::uint64_t key = 0;
-        std::uint64_t levels = 0;
-    };
-    std::vector<Slot> slots_;
-    std::size_t size_ = 0;
-};
 
 class Combinatorial : public pest::Strategy, pest::Choices {
   public:
@@ -55,13 +23,13 @@ class Combinatorial : public pest::Strategy, pest::Choices {
         constexpr std::size_t most_entries = std::size_t{1} << 21U;
         for (; count > 0; --count) {
             settings_.clear();
-            asked_.clear();
+            ++test_;
             ++idle_tests_;
             tests.add(model_.make_test(*this));
-            if (idle_tests_ > patience || covered_.size() > most_entries) {
-                covered_ = {};
-                covered_with_.clear();
-                idle_tests_ = 0;
+            if (idle_tests_ > patience || entries_ > most_entries) {
+                sites_ = {};
+                factors_.clear();
+                entries_ = idle_tests_ = 0;
             }
         }
     }
@@ -74,57 +42,117 @@ class Combinatorial : public pest::Strategy, pest::Choices {
     static constexpr std::size_t most_rows = 792; // 12 choose 5, the most that any reach gives
     using Counts = std::array<std::uint32_t, most_levels>;
 
+    // A factor at a level, in the test being made.
+    struct Setting {
+        std::uint64_t key;
+        std::uint32_t* covered; // how many covered combinations it is in
+    };
+
+    // t - 1 settings: the sum of their keys, and a bit for the place of each in the window.
+    struct Key {
+        std::uint64_t sum = 0;
+        std::uint64_t members = 0;
+    };
+
+    // Such settings, and the levels of the present factor that have been seen with them.
+    struct Row {
+        std::uint64_t* levels = nullptr;
+        std::uint64_t members = 0;
+    };
+
+    struct Factor {
+        pest::FlatMap<std::uint64_t> covered; // for t - 1 settings, the levels that have been seen with them
+        Counts covered_with{};                // how many covered combinations each level is in
+    };
+
+    struct Site {
+        std::array<Factor*, repeats_as_factors> factors{};
+        std::size_t test = 0;  // the last that asked here
+        std::size_t asked = 0; // by that one
+    };
+
     std::int64_t draw(const pest::Choice& choice) override {
-        const std::uint64_t repeat = asked_[choice.site]++;
+        Site& site = sites_[pest::Random(choice.site)()];
+        site.asked = std::exchange(site.test, test_) == test_ ? site.asked : 0;
+        const std::uint64_t repeat = site.asked++;
         if (repeat >= repeats_as_factors || choice.low == choice.high)
             return random_.integer(choice.low, choice.high);
-        const std::uint64_t factor = pest::Random(repeat << 32U | choice.site)();
+        if (site.factors[repeat] == nullptr)
+            site.factors[repeat] = &factors_.emplace_back();
+        Factor& factor = *site.factors[repeat];
         const std::size_t levels =
             std::min<std::uint64_t>(pest::span_of(choice), (choice.ordered ? max_levels_ : most_levels) - 1) +
             1;
 
-        rows_.clear();
-        covered_.reserve(most_rows);
-        const std::size_t first = settings_.size() - std::min(settings_.size(), reach[strength_ - 1]);
-        collect_rows(first, std::min(strength_ - 1, settings_.size()), factor);
-        Counts& covered_with = covered_with_[factor];
-        const std::size_t level = best_level(levels, covered_with);
-
-        for (const Row& row : rows_) {
+        const std::span<const Row> rows = open_rows(factor, levels);
+        const std::size_t level = best_level(rows, levels, factor.covered_with);
+        for (const Row& row : rows) {
             if ((*row.levels >> level & 1U) != 0)
                 continue;
             *row.levels |= std::uint64_t{1} << level;
             idle_tests_ = 0;
-            ++covered_with[level];
-            for (std::size_t member = 0; member < row.size; ++member)
-                ++*settings_[row.members[member]].covered;
+            ++factor.covered_with[level];
+            for (std::uint64_t members = row.members; members != 0; members &= members - 1)
+                ++*window()[std::countr_zero(members)].covered;
         }
-        settings_.push_back({pest::Random(factor + level)(), &covered_with[level]});
+        const std::uint64_t name = pest::Random(repeat << 32U | choice.site)();
+        settings_.push_back({pest::Random(name + level)(), &factor.covered_with[level]});
         return value_in(choice, level, levels);
     }
 
-    // A row for each way to take `left` more of the settings from `from` on.
-    void collect_rows(std::size_t from, std::size_t left, std::uint64_t key) {
-        if (left == 0) {
-            building_.levels = &covered_[key];
-            rows_.push_back(building_);
-            return;
+    // The settings that the present factor is combined with.
+    std::span<const Setting> window() const {
+        return std::span(settings_).last(std::min(settings_.size(), reach[strength_ - 1]));
+    }
+
+    // A row for each way to take t - 1 of those, unless it has been seen with every level.
+    std::span<const Row> open_rows(Factor& factor, std::size_t levels) {
+        const std::span<const Setting> settings = window();
+        keys_count_ = 0;
+        collect_keys(settings, 0, std::min(strength_ - 1, settings.size()), {});
+
+        const std::uint64_t all = UINT64_MAX >> (64 - levels);
+        const std::size_t before = factor.covered.size();
+        factor.covered.reserve(keys_count_);
+        std::size_t count = 0;
+        for (const auto& [key, members] : std::span(keys_).first(keys_count_)) {
+            rows_[count] = {&factor.covered[key], members};
+            count += (~*rows_[count].levels & all) != 0 ? 1 : 0;
         }
-        ++building_.size;
-        for (std::size_t at = from; at + left <= settings_.size(); ++at) {
-            building_.members[building_.size - 1] = at;
-            collect_rows(at + 1, left - 1, key + settings_[at].key);
+        entries_ += factor.covered.size() - before;
+        return std::span(rows_).first(count);
+    }
+
+    // Each way to add `left` more of the settings from `from` on.
+    void collect_keys(std::span<const Setting> settings, std::size_t from, std::size_t left, Key taken) {
+        std::size_t count = keys_count_;
+        if (left == 0)
+            keys_[count++] = taken;
+        for (std::size_t at = from; left > 0 && at + left <= settings.size(); ++at) {
+            const Key more{taken.sum + settings[at].key, taken.members | std::uint64_t{1} << at};
+            if (left == 1) {
+                keys_[count++] = more;
+            } else {
+                collect_keys(settings, at + 1, left - 1, more);
+                count = keys_count_;
+            }
         }
-        --building_.size;
+        keys_count_ = count;
     }
 
     // The level that covers the most now; among equals, the one with the most left to cover later.
-    std::size_t best_level(std::size_t levels, const Counts& covered_with) {
-        Counts gain{};
-        for (const Row& row : rows_)
-            for (std::uint64_t open = ~*row.levels & UINT64_MAX >> (64 - levels); open != 0; open &= open - 1)
-                ++gain[std::countr_zero(open)];
-        const auto merit = [&](std::size_t level) { return std::pair(gain[level], ~covered_with[level]); };
+    std::size_t best_level(std::span<const Row> rows, std::size_t levels, const Counts& covered_with) {
+        // Four levels at a time: the product spreads their bits over four 16-bit counters.
+        std::array<std::uint64_t, most_levels / 4> gains{};
+        for (std::size_t level = 0; level < levels; level += 4) {
+            std::uint64_t counters = 0;
+            for (const Row& row : rows)
+                counters += (~*row.levels >> level & 0xfU) * 0x2000'4000'8001U & 0x0001'0001'0001'0001U;
+            gains[level / 4] = counters;
+        }
+        const auto merit = [&](std::size_t level) {
+            return (gains[level / 4] >> level % 4 * 16 & 0xffffU) << 32U | ~covered_with[level];
+        };
         std::size_t best = 0;
         for (std::size_t level = 1, ties = 1; level < levels; ++level) {
             if (merit(level) > merit(best)) {
@@ -148,29 +176,18 @@ class Combinatorial : public pest::Strategy, pest::Choices {
         return random_.integer(edge(level - 1), edge(level) - 1);
     }
 
-    // A factor at a level, in the test being made.
-    struct Setting {
-        std::uint64_t key;
-        std::uint32_t* covered; // how many covered combinations it is in
-    };
-
-    // t - 1 settings, and the levels of the present factor that have been seen with them.
-    struct Row {
-        std::uint64_t* levels = nullptr;
-        std::array<std::uint32_t, reach.size() - 1> members{};
-        std::uint32_t size = 0;
-    };
-
     const pest::InputModel& model_;
     pest::Random random_;
     std::size_t strength_;
     std::size_t max_levels_;
-    LevelSets covered_;
-    std::unordered_map<std::uint64_t, Counts> covered_with_;
-    std::unordered_map<std::uint32_t, std::size_t> asked_;
+    pest::FlatMap<Site> sites_;
+    std::deque<Factor> factors_;
+    std::size_t entries_ = 0; // of all the factors
     std::vector<Setting> settings_;
-    std::vector<Row> rows_;
-    Row building_;
+    std::array<Key, most_rows> keys_;
+    std::size_t keys_count_ = 0;
+    std::array<Row, most_rows> rows_;
+    std::size_t test_ = 0;
     std::size_t idle_tests_ = 0;
 };
 
