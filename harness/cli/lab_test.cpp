@@ -242,7 +242,8 @@ install root/autograder/source/run_autograder root/autograder
 PATH=$PATH:/usr/sbin
 test "$(id -u)" = 0 || as_root='unshare -r'
 $as_root true || exit 77
-$as_root env -u TMPDIR LD_LIBRARY_PATH=/shell chroot root /bin/bash -c \
+# A sanitized PEST cannot look for leaks without /proc.
+$as_root env -u TMPDIR ASAN_OPTIONS=detect_leaks=0 LD_LIBRARY_PATH=/shell chroot root /bin/bash -c \
     'bash /autograder/source/setup.sh && cd /autograder && ./run_autograder'
 python3 -c 'import json
 results = json.load(open("root/autograder/results/results.json"))
