@@ -59,3 +59,20 @@ TEST_CASE("a source that does not compile or link is named as the user named it"
           "built");
     CHECK(message("#include <stdio.h>\ngetline(n) { return n; } f(a) { return getline(a); }") == "built");
 }
+
+TEST_CASE("a copy of a variant in another module shares its entry, unless it can reach a header there") {
+    const testing::Files files({{"a/n.h", "1"}, {"b/n.h", "2"}, {"lib/lib.h", "#include \"n.h\"\n"}});
+    const auto shared = [&](const std::string& text, const std::vector<std::string>& flags) {
+        const auto expanded = [&](const std::string& folder) {
+            const SourceFile file{files / "v1.c", text, {"-iquote", files / folder}};
+            std::vector<std::string> all = subject_flags({.flags = flags}, file);
+            all.emplace_back("-E");
+            return compile(file, all);
+        };
+        return expanded("a") == expanded("b");
+    };
+    CHECK(shared("#include <stddef.h>\n", {}));
+    CHECK_FALSE(shared("#include \"n.h\"\n", {}));
+    CHECK_FALSE(shared("#include <lib.h>\n", {"-I" + files / "lib"}));
+    CHECK_FALSE(shared("", {"-include", files / "lib/lib.h"}));
+}

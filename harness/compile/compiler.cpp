@@ -176,6 +176,22 @@ bool is_overruled(const std::string& flag) {
                                [&](const char* start) { return flag.starts_with(start); });
 }
 
+// For a file with no #include "...". Unless a flag brings in a header of the user's, these folders are never
+// searched, and without them a copy of a module, as a lab or an import makes, finds its subjects in the
+// cache.
+void drop_idle_quote_folders(Words& flags) {
+    Words kept;
+    for (std::size_t at = 0; at < flags.size(); ++at) {
+        if (flags[at] == "-iquote")
+            ++at;
+        else if (flags[at].starts_with("-I") || flags[at].find("-i") < 2 || flags[at].starts_with("-Wp,"))
+            return;
+        else
+            kept.push_back(flags[at]);
+    }
+    flags = std::move(kept);
+}
+
 } // namespace
 
 bool is_c(const SourceFile& file) { return file.path.extension() == ".c"; }
@@ -206,6 +222,8 @@ Words subject_flags(const Program& program, const SourceFile& file) {
             if (!is_overruled(flag) &&
                 (!flag.starts_with("-std=") || is_c(file) != (flag.find("++") != flag.npos)))
                 flags.push_back(flag);
+    if (program.headers.empty() && !includes_by_position(file.text))
+        drop_idle_quote_folders(flags);
     if (file.text.find("<pest/") != std::string::npos)
         flags.push_back(include_flag());
     // -Wno-everything also lets through what K&R C allowed and Clang now rejects.

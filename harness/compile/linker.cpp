@@ -55,6 +55,17 @@ Finished run_linker(const std::vector<std::string>& files, const std::vector<std
 
 } // namespace
 
+std::vector<std::string> user_link_flags(const Program& program) {
+    std::vector<std::string> flags;
+    for (const std::string& flag : program.flags) {
+        if (flag.starts_with("-L") && flag.size() > 2)
+            flags.insert(flags.end(), {"-Xlinker", "-rpath=" + flag.substr(2)});
+        if (!flag.starts_with("-fsanitize") && flag != "--coverage" && flag != "-static")
+            flags.push_back(flag);
+    }
+    return flags;
+}
+
 fs::path link_subject(const fs::path& source, const std::vector<fs::path>& objects,
                       const std::vector<std::string>& flags) {
     const fs::path worker = tool_path("libpest-worker.so");

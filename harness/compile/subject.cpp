@@ -55,13 +55,7 @@ std::vector<std::string> link_flags(const Program& program, bool cpp, bool sanit
             {sanitizers, "-shared-libsan", "-frtlib-add-rpath",
              "-Wl,-rpath," +
                  (fs::canonical(clang_path()).parent_path() / "../lib/clang/19/lib/linux").string()});
-    for (const std::string& flag : program.flags) {
-        if (flag.starts_with("-fsanitize") || flag == "--coverage" || flag == "-static")
-            continue;
-        if (flag.starts_with("-L") && flag.size() > 2)
-            flags.insert(flags.end(), {"-Xlinker", "-rpath=" + flag.substr(2)});
-        flags.push_back(flag);
-    }
+    std::ranges::copy(user_link_flags(program), std::back_inserter(flags));
     flags.insert(flags.end(), {"-Wl,--as-needed", "-lm"});
     return flags;
 }

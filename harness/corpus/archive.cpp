@@ -127,6 +127,8 @@ std::string zip_of(const std::vector<NamedFile>& files) {
             throw std::runtime_error("libarchive cannot write a zip file");
     };
     check(archive_write_set_format_zip(writer.get()));
+    // An autograder holds tens of megabytes of libraries, which the default level packs little better.
+    check(archive_write_set_format_option(writer.get(), "zip", "compression-level", "1"));
     check(archive_write_set_bytes_in_last_block(writer.get(), 1));
     check(archive_write_open(writer.get(), &zip, nullptr, append, nullptr));
     for (const NamedFile& file : files) {

@@ -5,6 +5,7 @@
 #include "compile/cache.hpp"
 #include "compile/compiler.hpp"
 #include "compile/glue.hpp"
+#include "compile/linker.hpp"
 
 #include <algorithm>
 
@@ -61,12 +62,7 @@ FuzzLibrary library_of(const Module& module, const Signature& signature, const P
     library.link_flags = {"-shared", "-Qunused-arguments", "-Wl,-Bsymbolic,--gc-sections,-z,now,-z,norelro",
                           "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
                           "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit"};
-    for (const std::string& flag : program.flags) {
-        if (flag.starts_with("-L") && flag.size() > 2)
-            library.link_flags.insert(library.link_flags.end(), {"-Xlinker", "-rpath=" + flag.substr(2)});
-        if (!flag.starts_with("-fsanitize") && flag != "--coverage" && flag != "-static")
-            library.link_flags.push_back(flag);
-    }
+    std::ranges::copy(user_link_flags(program), std::back_inserter(library.link_flags));
     return library;
 }
 
