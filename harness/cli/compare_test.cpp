@@ -1,10 +1,12 @@
 #include "base/installation.hpp"
 #include "base/text.hpp"
 #include "experiment/figures.hpp"
+#include "testing/csv_records.hpp"
 #include "testing/testing.hpp"
 
 #include <chrono>
 #include <csignal>
+#include <fmt/core.h>
 
 using namespace pest;
 using testing::contains;
@@ -265,4 +267,25 @@ TEST_CASE_FIXTURE(CompareFolder, "a strategy that gives invalid tests, or none, 
     CHECK(contains(run.errors, "half: command:echo x: 100% of its tests were invalid"));
     CHECK(contains(run.errors, "half: suite:file=none.txt gave no test"));
     CHECK_FALSE(contains(run.errors, "half: random"));
+}
+
+TEST_CASE_FIXTURE(CompareFolder, "more variants than are kept alive run in groups, on the same tests") {
+    fs::remove_all(path() / "half/variants");
+    for (int variant = 1; variant <= 200; ++variant)
+        write_file(path() / fmt::format("half/variants/v{}.patch", variant),
+                   fmt::format("@@ -1 +1 @@\n-int oracle(int x) {{ return x / 2; }}\n"
+                               "+int oracle(int x) {{ return x / 2 + (x == {}); }}\n",
+                               variant % 2 == 0 ? 10 : 20));
+    succeed(compare("out"));
+    CHECK(generator_calls() == 1 + 6 * 3); // the first try, then each trial for each group
+    const auto rows = testing::csv_records(read_file(path() / "out/trials.csv"));
+    REQUIRE(rows.size() == 200 * 2 * 6);
+    std::map<std::tuple<std::string, std::string, int>, std::string> first_kills;
+    for (const auto& row : rows) {
+        const int odd = std::stoi(row.at("variant").substr(1)) % 2;
+        const std::tuple alike(row.at("strategy"), row.at("trial"), odd);
+        REQUIRE(first_kills.emplace(alike, row.at("first_kill")).first->second == row.at("first_kill"));
+    }
+    CHECK(first_kills.at({"command:sh low.sh", "6", 0}) == "9");
+    CHECK(first_kills.at({"command:sh low.sh", "6", 1}) == "19");
 }

@@ -2,6 +2,7 @@
 
 #include "experiment/fault_profile.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 namespace pest {
@@ -14,6 +15,14 @@ const StrategySpec& strategy_of(const PreparedStudy& comparison, const RecordKey
     return comparison.modules[key.module].strategies[key.strategy].value();
 }
 
+// The pieces of one group use the same workers, and no more than a context keeps. Starting a worker costs as
+// much as a hundred short batches, so a group's trials are all run before the next group's.
+using WorkerGroup = std::pair<std::size_t, std::size_t>;
+
+WorkerGroup worker_group(const RecordKey& key) {
+    return {key.module, key.trial == RecordKey::profile ? 0 : 1 + key.fault / TrialContext::most_kept};
+}
+
 // Faults share a piece only where they share their tests, so an interruption loses as little as it can.
 std::vector<ShardPiece> missing_pieces(const PreparedStudy& comparison, Shard shard, const Records& records) {
     std::vector<ShardPiece> pieces;
@@ -23,11 +32,13 @@ std::vector<ShardPiece> missing_pieces(const PreparedStudy& comparison, Shard sh
         const bool alone = key.trial != RecordKey::profile && (strategy_of(comparison, key).white_box() ||
                                                                strategy_of(comparison, key).external());
         const RecordKey* last = pieces.empty() ? nullptr : &pieces.back().back();
-        if (alone || last == nullptr ||
+        if (alone || last == nullptr || worker_group(key) != worker_group(*last) ||
             key != RecordKey{last->module, last->strategy, last->trial, key.fault})
             pieces.emplace_back();
         pieces.back().push_back(key);
     }
+    std::ranges::sort(pieces, {},
+                      [](const ShardPiece& piece) { return std::pair(worker_group(piece[0]), piece[0]); });
     return pieces;
 }
 
@@ -87,12 +98,13 @@ void run_shard(const PreparedStudy& comparison, Shard shard, Records& records, J
             comparison.modules[pieces[i][0].module].bench->build(jobs);
 
     std::vector<std::optional<TrialContext>> contexts(jobs);
+    std::vector<WorkerGroup> groups(jobs);
     std::mutex records_mutex;
     std::size_t done = 0;
     parallel_for(pieces.size(), jobs, [&](std::size_t index, unsigned job) {
-        const Workbench& bench = *comparison.modules[pieces[index][0].module].bench;
-        if (!contexts[job] || &contexts[job]->bench() != &bench)
-            contexts[job].emplace(bench);
+        const RecordKey& first = pieces[index][0];
+        if (std::exchange(groups[job], worker_group(first)) != worker_group(first) || !contexts[job])
+            contexts[job].emplace(*comparison.modules[first.module].bench);
         Records fresh = run_piece(comparison, pieces[index], *contexts[job]);
         journal.append(fresh);
         const std::scoped_lock lock(records_mutex);

@@ -14,11 +14,10 @@ namespace {
 template <class Worker> class KeptWorkers {
   public:
     template <class Make> Worker& get(std::size_t variant, bool mode, Make make) {
-        constexpr std::size_t most_kept = 96;
         const Key key{variant, mode};
         if (const auto found = workers_.find(key); found != workers_.end())
             return *found->second;
-        if (workers_.size() == most_kept)
+        if (workers_.size() == TrialContext::most_kept)
             workers_.erase(newest_);
         std::unique_ptr<Worker> made = make();
         newest_ = key;

@@ -43,6 +43,8 @@ struct VariantOutcome {
 // Keeps a Batch and its workers from one trial to the next. One for each thread.
 class TrialContext {
   public:
+    static constexpr std::size_t most_kept = 96; // variants; any more start a worker for each batch
+
     explicit TrialContext(const Workbench& bench);
     ~TrialContext();
 
