@@ -18,28 +18,36 @@ void ZeroZone::start_at(char* page) {
     writable_end_ = std::max(writable_end_, page);
 }
 
+// A write from here on is a crash, or a runaway copy would fill gigabytes until the clock stopped it. It
+// depends on nothing but what the cell has used.
+char* ZeroZone::reach() const {
+    constexpr std::uintptr_t slack = 32 << 20;
+    const auto used = reinterpret_cast<std::uintptr_t>(inspected_end_);
+    return std::min(end_, reinterpret_cast<char*>((used / slack + 2) * slack));
+}
+
 void ZeroZone::make_writable(char* end) {
     if (end <= writable_end_)
         return;
-    char* const page = std::min(end_, page_end(end + std::min((end - begin_) / 2, large / 16)));
+    char* const page = std::min(reach(), page_end(end + std::min((end - begin_) / 2, large / 16)));
     protect_pages(writable_end_, page, PROT_READ | PROT_WRITE);
     writable_end_ = page;
 }
 
 void ZeroZone::use_all() {
-    make_writable(end_);
-    inspected_end_ = end_;
+    one_cell_ = true;
+    make_writable(reach());
 }
 
 void ZeroZone::inspect(char* end) {
     end = std::min(end + 1024, end_);
-    strayed_ = strayed_ || !all_zero(inspected_end_, std::min(end, writable_end_));
+    strayed_ = one_cell_ || strayed_ || !all_zero(inspected_end_, std::min(end, writable_end_));
     inspected_end_ = end;
-    make_writable(end);
+    make_writable(one_cell_ ? reach() : end);
 }
 
 bool ZeroZone::admit(char* address) {
-    if (address < writable_end_ || address >= end_)
+    if (address < writable_end_ || address >= reach())
         return false;
     strayed_ = true;
     make_writable(address + 1);

@@ -9,8 +9,9 @@ namespace pest::worker {
 
 bool all_zero(const char* begin, const char* end);
 
-// Memory that each cell finds zero and uses from the start. All of it can be read and written, but only a
-// prefix is writable without a fault, so that a stray write can be looked for in that prefix alone.
+// Memory that each cell finds zero and uses from the start. All of it can be read, and written to well past
+// what the cell uses, but only a prefix is writable without a fault, so that a stray write can be looked for
+// in that prefix alone.
 class ZeroZone {
   public:
     void map(std::uintptr_t address, std::size_t size);
@@ -48,6 +49,7 @@ class ZeroZone {
   private:
     static constexpr std::ptrdiff_t large = 4 << 20; // past this, the kernel's zero pages are cheaper
 
+    char* reach() const;
     void inspect(char* end);
     void clear_large(const char* end);
     void shrink(char* page);
@@ -58,6 +60,7 @@ class ZeroZone {
     char* inspected_end_ = nullptr; // in this cell
     char* peak_ = nullptr;          // since the last sweep
     bool strayed_ = false;          // since the last sweep
+    bool one_cell_ = false;
 };
 
 } // namespace pest::worker
