@@ -94,7 +94,10 @@ std::vector<std::size_t> compare_copies(const Metamutant& metamutant, std::span<
     for (auto insertion = insertions.rbegin(); insertion != insertions.rend(); ++insertion)
         text.insert(insertion->first, insertion->second);
 
-    const std::string code = optimised_code(metamutant, file, std::move(text), {"-O1", "-fno-inline"});
+    // At -O0 nothing is inlined, and the light pass is all that runs.
+    std::vector<std::string> flags = light_build().flags;
+    flags.insert(flags.end(), {"-O0", "-Xclang", "-disable-O0-optnone"});
+    const std::string code = optimised_code(metamutant, file, std::move(text), flags);
     std::vector<std::size_t> same;
     if (code.empty() && insertions.size() > 1) { // one function must not spoil it for the others
         const auto rest = std::ranges::find_if(

@@ -1,9 +1,15 @@
 #include "analysis/interval.hpp"
 
+#include <algorithm>
 #include <boost/math/special_functions/beta.hpp>
 #include <cmath>
+#include <fmt/format.h>
 
 namespace pest {
+
+std::string percent_text(double share) {
+    return fmt::format("{:.1f}%", share > 0 && share < 1 ? std::clamp(100 * share, 0.1, 99.9) : 100 * share);
+}
 
 Interval exact_interval(double hits, double trials, double confidence) {
     using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 namespace pest {
 
@@ -17,6 +18,9 @@ struct Share {
     }
     bool operator==(const Share&) const = default;
 };
+
+// To one decimal; neither 0.0% nor 100.0% ever comes from rounding.
+std::string percent_text(double share);
 
 struct Interval {
     double low = 0;

@@ -138,12 +138,12 @@ std::map<std::size_t, std::string> blamed_locations(const Metamutant& metamutant
 }
 
 Subject compile_metamutant(const Module& module, const Metamutant& metamutant) {
-    return build_subject(module, instrumented_program(metamutant),
-                         {.optimisation = 1,
-                          // A variable that a jump left unset may be passed to a probe that ignores it.
-                          .flags = {"-w", "-Wno-everything", "-ferror-limit=0", "-fno-caret-diagnostics",
-                                    "-Xclang", "-no-enable-noundef-analysis"},
-                          .objects = {tool_path("metamutant_probe.o")}});
+    BuildOptions options = metamutant.light ? light_build() : BuildOptions{.optimisation = 1};
+    // A variable that a jump left unset may be passed to a probe that ignores it.
+    options.flags.insert(options.flags.end(), {"-Wno-everything", "-ferror-limit=0", "-fno-caret-diagnostics",
+                                               "-Xclang", "-no-enable-noundef-analysis"});
+    options.objects = {tool_path("metamutant_probe.o")};
+    return build_subject(module, instrumented_program(metamutant), options);
 }
 
 // When the diagnostics name no location: switches halves back on until the faulty ones are left.
@@ -202,9 +202,14 @@ std::string_view name_of(MutationOperator kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
+BuildOptions light_build() {
+    return {.optimisation = 1, .flags = {"-fpass-plugin=" + tool_path("light_pass.so").string()}};
+}
+
 Metamutant build_metamutant(const Module& module, const Program& program, const MetamutantOptions& options) {
     Metamutant metamutant;
     metamutant.program = program;
+    metamutant.light = options.light;
     for (const std::vector<SourceFile>* files : {&program.files, &program.headers})
         for (const SourceFile& file : *files)
             if (options.only.empty() || std::ranges::count(options.only, file.path) > 0)
@@ -232,6 +237,15 @@ void leave_alone(const Module& module, Metamutant& metamutant, const std::vector
                  const std::string& reason) {
     for (const std::size_t location : locations)
         metamutant.locations[location].skipped = reason;
+    build_what_compiles(module, metamutant);
+}
+
+void optimise_for(const Module& module, Metamutant& metamutant, std::uint64_t oracle_steps) {
+    // About where the time that slower code loses is the time that optimising takes.
+    constexpr std::uint64_t steps_a_location = 2000;
+    if (!metamutant.light || oracle_steps <= steps_a_location * metamutant.locations.size())
+        return;
+    metamutant.light = false;
     build_what_compiles(module, metamutant);
 }
 

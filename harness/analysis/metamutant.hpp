@@ -13,6 +13,7 @@ struct MetamutantOptions {
     unsigned jobs = 1;
     bool sample_scope = false;  // let Observer::sample see the variables in scope
     std::vector<fs::path> only; // the files to instrument; empty for all
+    bool light = false;         // see light_build and optimise_for
 };
 
 // The listings of all its sources, end to end: `functions`, `locations` in source order, and `mutants`.
@@ -21,7 +22,11 @@ struct Metamutant : Listing {
     std::vector<SourceFile> sources; // those of its files, then of its headers, that are instrumented
     std::string glue;                // what follows its first file's text in a subject, and calls it
     Subject subject;                 // run it through an Observer
+    bool light = false;
 };
+
+// Compiles several times faster than the default, into slower code that takes the same steps.
+BuildOptions light_build();
 
 // `program` is the module's oracle or a variant. Throws a CompileError if it does not compile as it is.
 Metamutant build_metamutant(const Module& module, const Program& program,
@@ -30,6 +35,9 @@ Metamutant build_metamutant(const Module& module, const Program& program,
 // Builds it again with these locations left alone. Every location and mutant keeps its number.
 void leave_alone(const Module& module, Metamutant& metamutant, const std::vector<std::size_t>& locations,
                  const std::string& reason);
+
+// Builds a light one again, optimised, if tests on which the oracle takes so many steps would repay that.
+void optimise_for(const Module& module, Metamutant& metamutant, std::uint64_t oracle_steps);
 
 // The whole file that holds the mutant, and the whole program with that file.
 std::string mutated_text(const Metamutant& metamutant, const Mutant& mutant);

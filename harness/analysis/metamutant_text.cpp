@@ -10,6 +10,7 @@ namespace {
 // It includes nothing and defines only reserved names, so it can stand before any file, in any standard.
 constexpr std::string_view hook_declarations = R"(#ifndef __pest_declared
 #define __pest_declared
+extern unsigned char __pest_switches[];
 #ifdef __cplusplus
 extern "C++" {
 template <class __T> __attribute__((__always_inline__)) inline __T __pest_as(unsigned long __b) { return (__T)__b; }
@@ -19,7 +20,7 @@ template <> inline float __pest_as<float>(unsigned long __b) { return (float)__b
 extern "C" {
 #endif
 #pragma GCC visibility push(hidden)
-extern const unsigned __pest_key;
+extern const unsigned char __pest_key;
 extern unsigned __pest_wanted;
 extern unsigned long __pest_evaluated, __pest_previous;
 unsigned long __pest_enter(unsigned, ...) __attribute__((__cold__, __nothrow__));
@@ -105,7 +106,7 @@ class HookWriter {
     }
 
     static std::string guard(const Hook& hook) {
-        return fmt::format("!(__pest_key&{}U)", tables::code_of(hook.location));
+        return fmt::format("__pest_key==__pest_switches[{}]", hook.location);
     }
 
     std::size_t line_of(std::size_t at) const {
@@ -127,6 +128,12 @@ class HookWriter {
 
 template <class T> void append_table(std::string& bytes, const std::vector<T>& table) {
     bytes.append(reinterpret_cast<const char*>(table.data()), table.size() * sizeof(T));
+}
+
+// It stands first, so that what follows the program's own globals is what would without it.
+std::string switches_definition(const Metamutant& metamutant) {
+    return fmt::format("unsigned char __pest_switches[{}] = {{0}};\n#line 1\n",
+                       metamutant.locations.size() + 1);
 }
 
 std::string table_definition(const Metamutant& metamutant) {
@@ -174,7 +181,8 @@ Program instrumented_program(const Metamutant& metamutant) {
     for (std::size_t file = 0; file < metamutant.sources.size(); ++file)
         program =
             with_source(std::move(program), metamutant.sources[file], HookWriter(metamutant, file).text());
-    program.files.front().text += table_definition(metamutant);
+    std::string& first = program.files.front().text;
+    first = switches_definition(metamutant).append(without_bom(first)) + table_definition(metamutant);
     return program;
 }
 

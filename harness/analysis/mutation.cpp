@@ -163,9 +163,8 @@ void MutationAnalysis::State::run_alone(Round& round, std::size_t mutant) {
     }
     try {
         if (!own_builds[mutant])
-            own_builds[mutant] =
-                build_subject(batch.module(), mutant_program(metamutant, metamutant.mutants[mutant]),
-                              {.optimisation = 1, .flags = {"-w"}});
+            own_builds[mutant] = build_subject(
+                batch.module(), mutant_program(metamutant, metamutant.mutants[mutant]), light_build());
     } catch (const CompileError&) {
         result.outcomes[mutant].status = MutantStatus::uncompilable;
         return;

@@ -84,15 +84,11 @@ struct Observer::State {
 
     void publish() {
         control.ran_in_initialisers = at<area::Control>(0)->ran_in_initialisers;
-        control.key = ~0U;
         auto* wanted = at<std::uint64_t>(area::watched_mutants);
         std::memset(wanted, 0, control.executions_offset);
-        for (std::size_t location = 0; location < metamutant.locations.size(); ++location) {
-            const bool watched = watch.locations.empty() || watch.locations[location];
-            at<bool>(area::watched_locations)[location] = watched;
-            if (watched)
-                control.key &= ~tables::code_of(location);
-        }
+        for (std::size_t location = 0; location < metamutant.locations.size(); ++location)
+            at<std::uint8_t>(area::watched_locations)[location] =
+                watch.locations.empty() || watch.locations[location] ? tables::key_of_cell : 0;
         for (std::size_t mutant = 0; mutant < metamutant.mutants.size(); ++mutant)
             if (watch.mutants.empty() || watch.mutants[mutant])
                 wanted[mutant / 64] |= std::uint64_t{1} << mutant % 64;

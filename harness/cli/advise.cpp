@@ -138,7 +138,7 @@ int run_advise(const Arguments& arguments) {
         fail("--patch and --sarif name the same file; give each its own");
     refuse_foreign_file(arguments.text("patch"), patch_opening, "pest advise");
     refuse_foreign_file(arguments.text("sarif"), sarif_opening, "pest advise");
-    TargetRun run(arguments, true);
+    TargetRun run(arguments, {.sample_scope = true});
     if (comparing && run.bench.module().variants.empty())
         fail("--variants needs a module that has variants, and {} has none", run.bench.module().name);
 

@@ -19,7 +19,7 @@ struct KillingCell {
     auto operator<=>(const KillingCell&) const = default;
 };
 
-std::string percent_text(Share share) { return fmt::format("{:.1f}%", 100 * share.rate().value_or(0)); }
+std::string score_percent(Share share) { return percent_text(share.rate().value_or(0)); }
 
 std::optional<double> least_score(const Arguments& arguments) {
     const auto text = arguments.text("fail-under");
@@ -95,7 +95,7 @@ Table by_operator(const Metamutant& metamutant, const MutationResult& result) {
                  {"weak score"}}};
     const auto add = [&](const Table::Cell& name, const MutationResult& part) {
         const auto share = [](Share counts) {
-            return Table::Cell(counts.rate()).shown_as(percent_text(counts));
+            return Table::Cell(counts.rate()).shown_as(score_percent(counts));
         };
         table.add({name, part.outcomes.size() - part.count(MutantStatus::uncompilable),
                    part.count(MutantStatus::killed), part.count(MutantStatus::survived),
@@ -153,7 +153,7 @@ std::string survivors_text(const TargetRun& run, const MutationResult& result, s
 }
 
 std::string score_text(const MutationResult& result, bool full) {
-    std::string text = fmt::format("score {}: {} of {} killed by {}", percent_text(result.score()),
+    std::string text = fmt::format("score {}: {} of {} killed by {}", score_percent(result.score()),
                                    result.score().hits, counted(result.score().trials, "mutant"),
                                    counted(result.tests - result.invalid - result.unstable, "test"));
     if (result.invalid > 0)
@@ -216,7 +216,7 @@ int run_mutate(const Arguments& arguments) {
     refuse_foreign_file(arguments.text("stryker"), stryker_opening, "pest mutate");
     refuse_foreign_file(arguments.text("matrix"), mutant_matrix_header, "pest mutate");
     check_html(arguments);
-    TargetRun run(arguments);
+    TargetRun run(arguments, {.light = true});
     MutationOptions options{run.jobs, arguments.has("full") || arguments.has("matrix"),
                             !arguments.has("no-prune"),
                             proofs == "none"    ? Proofs::none

@@ -23,7 +23,8 @@ Target read_target(const Arguments& arguments);
 // A target made ready: its oracle and metamutant are built side by side.
 class TargetRun {
   public:
-    explicit TargetRun(const Arguments& arguments, bool sample_scope = false);
+    // The jobs and files of `options` come from the arguments.
+    explicit TargetRun(const Arguments& arguments, MetamutantOptions options = {});
 
     // Loads the tests into `batch` piece by piece. Shows progress, says beforehand how long a long run will
     // take, and throws an Error if no test was valid.

@@ -32,18 +32,30 @@ class TimeEstimate {
     bool said_ = false;
 };
 
+std::uint64_t mean_oracle_steps(const Batch& batch) {
+    std::uint64_t steps = 0;
+    for (std::size_t test = 0; test < batch.size(); ++test)
+        steps += batch.valid(test) ? batch.oracle_steps(test) : 0;
+    return steps / batch.size() + 1;
+}
+
 } // namespace
 
-TargetRun::TargetRun(const Arguments& arguments, bool sample_scope)
+TargetRun::TargetRun(const Arguments& arguments, MetamutantOptions options)
     : target(read_target(arguments)), bench(target.module),
       strategies(choose_strategies(bench.module(), target.tests)), jobs(arguments.jobs()),
       seed(arguments.seed()) {
     const Module& module = bench.module();
+    options.jobs = jobs;
+    options.only = target.analysed;
     parallel_for(2, jobs, [&](std::size_t part, unsigned) {
+        // A module's optimised oracle serves other commands too. Here it runs only once for each test.
         if (part == 0)
-            batch.emplace(module);
+            batch.emplace(
+                module, signature_of(module),
+                build_subject(module, module.oracle, module.folder.empty() ? light_build() : BuildOptions()));
         else
-            metamutant = build_metamutant(module, module.oracle, {jobs, sample_scope, target.analysed});
+            metamutant = build_metamutant(module, module.oracle, options);
     });
 }
 
@@ -60,6 +72,8 @@ void TargetRun::for_each_batch(const std::string& label,
     const auto load_and_use = [&](const Tests& tests) {
         batch->load(tests, jobs);
         if (before == 0) {
+            optimise_for(bench.module(), metamutant,
+                         mean_oracle_steps(*batch) * std::max(planned, tests.size()));
             estimate.emplace();
             if (!batch->valid(0))
                 first_problem = fmt::format("\"{}\": {}", excerpt(tests[0], 60), batch->why_invalid(0));

@@ -1,5 +1,6 @@
 #include "experiment/study_tables.hpp"
 
+#include "analysis/interval.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -8,11 +9,7 @@
 namespace pest {
 namespace {
 
-Table::Cell percent_cell(double share) {
-    // Neither "all" nor "none" may come from rounding.
-    const double percent = share > 0 && share < 1 ? std::clamp(100 * share, 0.1, 99.9) : 100 * share;
-    return Table::Cell(share).shown_as(fmt::format("{:.1f}%", percent));
-}
+Table::Cell percent_cell(double share) { return Table::Cell(share).shown_as(percent_text(share)); }
 
 Table::Cell interval_cell(const MeanEstimate& share) {
     return share.low ? Table::Cell(fmt::format("{:.1f} to {:.1f}%", 100 * *share.low, 100 * *share.high))

@@ -31,7 +31,6 @@ struct Force {
 };
 
 struct Control {
-    std::uint32_t key;                 // __pest_key while observing
     std::uint32_t ran_in_initialisers; // set by the probes
     std::uint32_t record_bytes; // of one observed cell: infected bits, then executions, then infections
     std::uint32_t executions_offset;
@@ -51,7 +50,7 @@ struct Sample {
 };
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
-inline constexpr std::size_t watched_locations = 4096;   // a byte each
+inline constexpr std::size_t watched_locations = 4096;   // __pest_switches while observing
 inline constexpr std::size_t watched_mutants = mebibyte; // a bit each
 inline constexpr std::size_t scratch = 8 * mebibyte;     // for rehashing
 inline constexpr std::size_t frames = 16 * mebibyte;

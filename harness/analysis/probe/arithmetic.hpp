@@ -4,6 +4,7 @@
 
 #include "instrument/metamutant/tables.hpp"
 
+#include <array>
 #include <bit>
 
 namespace pest::tables {
@@ -15,11 +16,27 @@ inline Bits bits_of(Type type, double real) {
     return std::bit_cast<Bits>(type.bits == 32 ? static_cast<double>(static_cast<float>(real)) : real);
 }
 
+struct Fitting {
+    Bits kept = ~Bits{0};
+    Bits sign = 0;
+};
+
+// By width and kind. Nearly every node needs one, and looking it up is much cheaper than working it out.
+inline constexpr auto fittings = [] {
+    std::array<std::array<Fitting, 8>, 65> table;
+    for (unsigned bits = 1; bits < 64; ++bits) {
+        const Bits kept = (Bits{1} << bits) - 1;
+        table[bits][static_cast<unsigned>(Kind::boolean)] = {kept, 0};
+        table[bits][static_cast<unsigned>(Kind::unsigned_integer)] = {kept, 0};
+        table[bits][static_cast<unsigned>(Kind::signed_integer)] = {kept, Bits{1} << (bits - 1)};
+    }
+    return table;
+}();
+
 // Drops the bits that the type lacks. A floating value passes through.
 inline Bits fit(Type type, Bits bits) {
-    const unsigned spare = type.kind == Kind::floating ? 0 : 64 - type.bits;
-    return type.kind == Kind::signed_integer ? static_cast<Bits>(signed_of(bits << spare) >> spare)
-                                             : bits << spare >> spare;
+    const Fitting& fitting = fittings[type.bits][static_cast<unsigned>(type.kind)];
+    return ((bits & fitting.kept) ^ fitting.sign) - fitting.sign;
 }
 
 inline bool is_true(Type type, Bits bits) {
@@ -28,13 +45,9 @@ inline bool is_true(Type type, Bits bits) {
 
 // Each of these returns false for a trap.
 
-inline bool convert(Type from, Type to, Bits value, Bits& out) {
+[[gnu::noinline]] inline bool convert_floating(Type from, Type to, Bits value, Bits& out) {
     const bool is_signed = from.kind == Kind::signed_integer;
-    if (to.kind == Kind::boolean) {
-        out = is_true(from, value);
-    } else if (from.kind != Kind::floating && to.kind != Kind::floating) {
-        out = fit(to, value);
-    } else if (from.kind == Kind::floating && to.kind == Kind::floating) {
+    if (from.kind == Kind::floating && to.kind == Kind::floating) {
         out = bits_of(to, real_of(value));
     } else if (to.kind == Kind::floating && to.bits == 32) { // by way of double it would be rounded twice
         out = bits_of(to, is_signed ? static_cast<float>(signed_of(value)) : static_cast<float>(value));
@@ -48,6 +61,20 @@ inline bool convert(Type from, Type to, Bits value, Bits& out) {
             return false;
         out = to_signed ? static_cast<Bits>(static_cast<std::int64_t>(real_of(value)))
                         : static_cast<Bits>(real_of(value));
+    }
+    return true;
+}
+
+inline bool convert(Type from, Type to, Bits value, Bits& out) {
+    if (to.kind == Kind::boolean) {
+        out = is_true(from, value);
+    } else if (from.kind != Kind::floating && to.kind != Kind::floating) {
+        out = fit(to, value);
+    } else {
+        Bits converted = 0; // so that `out` can stay in a register
+        if (!convert_floating(from, to, value, converted))
+            return false;
+        out = converted;
     }
     return true;
 }

@@ -7,7 +7,7 @@
 #include <utility>
 
 extern "C" {
-extern std::uint32_t __pest_key;
+extern std::uint8_t __pest_key;
 extern std::int64_t __pest_steps; // how many are left
 }
 
@@ -18,17 +18,17 @@ struct Frame {
     const Island* island;
     const Node* nodes;
     Frame* below;
+    Frame* above;
+    Bits* values;
+    const Node* patched; // the node that `patch` stands in for
     const Node* patch;
-    Bits inner_inputs; // a hash of what the islands in its leaves gave
-    std::uint32_t patched;
+    Bits inner_inputs;  // a hash of what the islands in its leaves gave
     std::uint32_t next; // the leaf that it waits for
     bool forced;
     bool watched;
 
     Bits* variables() { return reinterpret_cast<Bits*>(this + 1); }
-    Bits* values() { return variables() + island->variables; }
-    bool* evaluated() { return reinterpret_cast<bool*>(values() + island->nodes); }
-    Frame* above() { return reinterpret_cast<Frame*>(values() + island->nodes + (island->nodes + 7U) / 8U); }
+    bool* evaluated() const { return reinterpret_cast<bool*>(values + island->nodes); }
 };
 
 // Where __pest_probe_fault goes while a mutant's read or call is tried.
@@ -57,7 +57,7 @@ inline bool try_load(Type type, Bits address, Bits& out) {
 // With every probe off, and leaving no trace.
 inline bool try_call(const Node& node, Bits function, Bits b, Bits c, Bits& out) {
     const int error = errno;
-    const std::uint32_t key = std::exchange(__pest_key, ~0U);
+    const std::uint8_t key = std::exchange(__pest_key, key_of_none);
     const std::int64_t steps = std::exchange(__pest_steps, INT64_MAX);
     const bool returned = survives([&] { out = call_function(node, function, b, c); });
     errno = error;
@@ -72,7 +72,7 @@ class Speculation {
   public:
     // `finished` is false if a leaf threw or ended the program.
     Speculation(Frame& frame, bool finished)
-        : frame_(frame), nodes_(frame.nodes), values_(frame.values()), evaluated_(frame.evaluated()),
+        : frame_(frame), nodes_(frame.nodes), values_(frame.values), evaluated_(frame.evaluated()),
           finished_(finished), memory_steady_(finished && !nodes_[frame.island->nodes - 1].effects) {}
 
     bool infects(const Patch& patch) {

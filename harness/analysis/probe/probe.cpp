@@ -14,7 +14,8 @@ using area::Mode;
 #pragma GCC visibility push(hidden)
 extern "C" {
 extern const Header __pest_tables;
-std::uint32_t __pest_key;
+std::uint8_t __pest_key;
+extern std::uint8_t __pest_switches[];
 std::uint32_t __pest_wanted; // the leaf that the innermost island waits for
 Bits __pest_evaluated;
 Bits __pest_previous; // what an assignment replaced
@@ -85,7 +86,7 @@ void count_values(Frame& frame, Bits result) {
     Bits inputs = frame.inner_inputs;
     for (std::size_t i = 0; i < island.nodes; ++i)
         if (frame.nodes[i].input && frame.evaluated()[i])
-            inputs = mix_bits(mix_bits(inputs + i) ^ frame.values()[i]);
+            inputs = mix_bits(mix_bits(inputs + i) ^ frame.values[i]);
     const std::size_t slots = control().set_slots;
     const std::size_t bytes = DistinctHashes::bytes(slots);
     const std::size_t first = area::sets + 2 * bytes * island.location;
@@ -136,6 +137,7 @@ area::Sample& take_sample(Frame& frame, Bits result) {
     } else if (cell.mode == Mode::sample) {
         take_sample(frame, result);
     } else {
+        __pest_key = key_of_none; // the rest of the test can run at full speed
         const Bits other = changed(*frame.island, result);
         if (control().sample_bytes != 0)
             take_sample(frame, result).forced = other;
@@ -158,15 +160,28 @@ void unwind_to(const Frame* frame) {
             find_infections(*cell.top, false);
 }
 
+[[gnu::always_inline]] inline Frame& push_frame(const Island& island) {
+    Frame& frame = *(cell.top ? cell.top->above : in_area<Frame>(area::frames));
+    Bits* const values = frame.variables() + island.variables;
+    auto* const above = reinterpret_cast<Frame*>(values + island.nodes + (island.nodes + 7U) / 8U);
+    if (above + 2 >= in_area<Frame>(area::records))
+        __builtin_trap();
+    frame = {&island, all_nodes() + island.first_node, cell.top, above, values};
+    return frame;
+}
+
 [[gnu::always_inline]] inline const Node& node_at(const Frame& frame, std::size_t index) {
-    return index == frame.patched ? *frame.patch : frame.nodes[index];
+    return frame.nodes + index == frame.patched ? *frame.patch : frame.nodes[index];
 }
 
 // Stores a node's value and returns the next node to evaluate.
 [[gnu::always_inline]] inline std::size_t settle(Frame& frame, Bits* values, bool* evaluated,
                                                  const Node& node, std::size_t index, Bits value) {
-    values[index] = node.then == Op::copy ? value : unary(node.then, node.type, value);
+    values[index] = value;
     evaluated[index] = true;
+    if (node.then == Op::copy && node.role == Role::operand) [[likely]]
+        return index + 1;
+    values[index] = unary(node.then, node.type, value);
     if (node.role == Role::operand || node.role == Role::address)
         return index + 1;
     if (node.role == Role::first_branch)
@@ -179,29 +194,31 @@ void unwind_to(const Frame* frame) {
 }
 
 // Evaluates up to the next leaf, and returns the frame, or to the end, and returns the result.
-Bits proceed(Frame& frame, std::size_t index) {
+[[gnu::always_inline]] inline Bits proceed(Frame& frame, std::size_t index) {
     const Island& island = *frame.island;
-    Bits* const values = frame.values();
+    const Node* const nodes = frame.nodes;
+    const Node* const patched = frame.patched;
+    Bits* const values = frame.values;
     bool* const evaluated = frame.evaluated();
     const std::size_t count = island.nodes;
     cell.top = &frame; // a call may enter other islands
     while (index < count) {
-        const Node& node = node_at(frame, index);
-        if (node.op == Op::leaf) {
+        const Node& node = nodes + index == patched ? *frame.patch : nodes[index];
+        Bits value = 0;
+        if (!apply(node, frame.variables(), [=](std::size_t child) { return values[child]; }, value)) {
+            if (node.op != Op::leaf)
+                __builtin_trap();
             frame.next = index;
             __pest_wanted = node.value;
             return reinterpret_cast<Bits>(&frame);
         }
-        Bits value = 0;
-        if (!apply(node, frame.variables(), [=](std::size_t child) { return values[child]; }, value))
-            __builtin_trap();
         index = settle(frame, values, evaluated, node, index, value);
     }
     cell.top = frame.below;
     Bits result = values[count - 1];
     if (frame.watched || frame.forced)
         result = study(frame, result);
-    if (const Node& root = frame.nodes[count - 1]; root.op == Op::store) {
+    if (const Node& root = nodes[count - 1]; root.op == Op::store) {
         __pest_previous = values[root.c];
         if (root.b != no_node)
             store(root.type, values[root.b], result);
@@ -216,27 +233,30 @@ Bits proceed(Frame& frame, std::size_t index) {
 
 extern "C" {
 
-// Takes the island's variables.
-Bits __pest_enter(std::uint32_t number, ...) {
+// Takes the island's variables. The first that are not floating come in registers, and are quicker by name.
+Bits __pest_enter(std::uint32_t number, Bits first, Bits second, Bits third, Bits fourth, Bits fifth, ...) {
     const Island& island = islands()[number];
-    Frame& frame = *(cell.top ? cell.top->above() : in_area<Frame>(area::frames));
-    frame = {&island, all_nodes() + island.first_node, cell.top, nullptr, 0, no_node};
-    if (frame.above() >= in_area<Frame>(area::records))
-        __builtin_trap();
-    std::va_list passed;
-    va_start(passed, number);
+    Frame& frame = push_frame(island);
     Bits* const variables = frame.variables();
-    for (std::size_t i = 0; i < island.variables; ++i)
-        variables[i] = (island.floating_variables >> i & 1U) != 0
-                           ? std::bit_cast<Bits>(va_arg(passed, double))
-                           : va_arg(passed, Bits);
-    va_end(passed);
+    const Bits named[] = {first, second, third, fourth, fifth};
+    std::memcpy(variables, named, sizeof named);
+    if (island.variables > std::size(named) || island.floating_variables != 0) {
+        std::va_list passed;
+        va_start(passed, fifth);
+        const Bits* next = named;
+        for (std::size_t i = 0; i < island.variables; ++i)
+            variables[i] = (island.floating_variables >> i & 1U) != 0
+                               ? std::bit_cast<Bits>(va_arg(passed, double))
+                           : next != std::end(named) ? *next++
+                                                     : va_arg(passed, Bits);
+        va_end(passed);
+    }
 
     if (cell.mode == Mode::mutant) {
         if (const std::uint32_t own = cell.subject - island.first_mutant; own < island.mutants) {
             const Patch& patch = patches()[island.first_patch + own];
             frame.patch = &patch.node;
-            frame.patched = patch.at;
+            frame.patched = frame.nodes + patch.at;
             if (patch.node.op == Op::erase) { // a variable is given the value that it has
                 __pest_wanted = no_leaf;
                 const Node& old = frame.nodes[patch.node.c];
@@ -265,7 +285,7 @@ int __pest_put(Frame* frame, ...) {
     const Bits value = node.type.kind == Kind::floating ? std::bit_cast<Bits>(va_arg(passed, double))
                                                         : fit(node.type, va_arg(passed, Bits));
     va_end(passed);
-    proceed(*frame, settle(*frame, frame->values(), frame->evaluated(), node, frame->next, value));
+    proceed(*frame, settle(*frame, frame->values, frame->evaluated(), node, frame->next, value));
     return 0;
 }
 
@@ -282,15 +302,17 @@ int __pest_reach(std::uint32_t location) {
 void __pest_probe_begin() {
     cell.mode = static_cast<Mode>(__pest_cell.active >> 24U);
     cell.subject = __pest_cell.active % area::max_mutants;
+    __pest_key = key_of_cell;
     if (cell.mode == Mode::observe) {
-        __pest_key = control().key;
+        std::memcpy(__pest_switches, in_area<std::uint8_t>(area::watched_locations), __pest_tables.locations);
         cell.record =
             in_area<unsigned char>(area::records + std::size_t{__pest_cell.index} * control().record_bytes);
         std::memset(cell.record, 0, control().record_bytes);
     } else if (cell.mode == Mode::mutant) {
-        __pest_key = ~code_of(locations_of_mutants()[cell.subject]);
+        __pest_switches[locations_of_mutants()[cell.subject]] = key_of_cell;
     } else {
-        __pest_key = cell.mode == Mode::inactive ? ~0U : ~code_of(cell.subject);
+        if (cell.mode != Mode::inactive)
+            __pest_switches[cell.subject] = key_of_cell;
         if (control().sample_bytes != 0) {
             cell.record = in_area<unsigned char>(area::samples +
                                                  std::size_t{__pest_cell.index} * control().sample_bytes);

@@ -130,9 +130,10 @@ struct Header {
 
 static_assert(sizeof(Node) == 24 && sizeof(Island) == 48, "padding would make equal tables differ");
 
-// A location is on when its code shares no bit with __pest_key. No code contains another, so one test
-// instruction selects one location, all of them (a key of 0) or none.
+// A location is on while its byte of __pest_switches equals __pest_key. All start at 0, so that initialisers
+// are seen, and one store to the key turns every location off.
 inline constexpr std::uint32_t max_locations = 0xffff;
-constexpr std::uint32_t code_of(std::uint32_t location) { return location | ~location << 16U; }
+inline constexpr std::uint8_t key_of_cell = 1;
+inline constexpr std::uint8_t key_of_none = 2;
 
 } // namespace pest::tables

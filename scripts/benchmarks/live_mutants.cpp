@@ -1,7 +1,8 @@
-// live_mutants MODULE: prints the CPU nanoseconds of a test on the oracle, on the metamutant with
+// live_mutants MODULE [SUITE]: prints the CPU nanoseconds of a test on the oracle, on the metamutant with
 // nothing active, and on the mean surviving mutant.
 #include "analysis/mutation.hpp"
 #include "analysis/observer.hpp"
+#include "corpus/suite.hpp"
 #include "execute/input_model.hpp"
 
 #include <algorithm>
@@ -10,8 +11,11 @@ using namespace pest;
 
 namespace {
 
-double nanoseconds_a_cell(Runner& runner, const std::vector<Cell>& cells) {
-    constexpr double least_seconds = 0.5;
+double nanoseconds_a_cell(Runner& runner, std::vector<Cell> cells) {
+    constexpr double least_seconds = 0.3;
+    constexpr std::size_t least_cells = 50'000; // so that waking the worker does not count
+    for (const std::vector<Cell> once = cells; cells.size() < least_cells;)
+        cells.insert(cells.end(), once.begin(), once.end());
     runner.run(std::span(cells).first(1));
     const double before = runner.cpu_seconds();
     double count = 0;
@@ -20,17 +24,22 @@ double nanoseconds_a_cell(Runner& runner, const std::vector<Cell>& cells) {
     return (runner.cpu_seconds() - before) / count * 1e9;
 }
 
-} // namespace
-
-int main(int argc, char** argv) {
-    if (argc != 2)
-        return 2;
-    const Module module = load_module(argv[1]);
+Tests random_tests(const Module& module) {
     const auto model = load_input_model(module);
     Random random(1);
     Tests tests;
     while (tests.size() < 200)
         tests.add(random_test(*model, random));
+    return tests;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    if (argc != 2 && argc != 3)
+        return 2;
+    const Module module = load_module(argv[1]);
+    const Tests tests = argc == 3 ? read_suite(argv[2], false) : random_tests(module);
     Batch batch(module);
     batch.load(tests);
     Metamutant metamutant = build_metamutant(module, module.oracle);

@@ -1,0 +1,43 @@
+// Takes the place of Clang's optimiser and of most of its code generator, for code that costs more to compile
+// than to run. The front end's output, and so the count of steps, stays that of an optimised build.
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/PassPlugin.h>
+
+using namespace llvm;
+
+namespace {
+
+// -O0 is for code that is only compared. There, `i < n` in a counting loop should come out as `i != n` does.
+std::string light_pipeline(OptimizationLevel level) {
+    const std::string loops = level == OptimizationLevel::O0 ? "loop(indvars)," : "";
+    return "function(sroa),deadargelim,cgscc(inline,function(sroa,early-cse,simplifycfg," + loops +
+           "instcombine<no-verify-fixpoint>,simplifycfg)),elim-avail-extern,globaldce";
+}
+
+// Every later pass leaves such a function alone, and its instructions are selected in one sweep.
+struct StopOptimising : PassInfoMixin<StopOptimising> {
+    static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
+        for (Function& function : module) {
+            if (function.isDeclaration() || function.hasFnAttribute(Attribute::AlwaysInline))
+                continue;
+            function.removeFnAttr(Attribute::OptimizeForSize);
+            function.removeFnAttr(Attribute::MinSize);
+            function.addFnAttr(Attribute::NoInline);
+            function.addFnAttr(Attribute::OptimizeNone);
+        }
+        return PreservedAnalyses::all();
+    }
+};
+
+} // namespace
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+    return {LLVM_PLUGIN_API_VERSION, "pest-light", "1", [](PassBuilder& builder) {
+                builder.registerPipelineEarlySimplificationEPCallback(
+                    [&builder](ModulePassManager& passes, OptimizationLevel level) {
+                        cantFail(builder.parsePassPipeline(passes, light_pipeline(level)));
+                        passes.addPass(StopOptimising());
+                    });
+            }};
+}
