@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <fmt/ranges.h>
 #include <set>
+#include <utility>
 
 namespace pest {
 namespace {
@@ -115,6 +116,8 @@ fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags
         const TemporaryFolder work(folder);
         Launch launch{.words = tool, .environment = {"TMPDIR=" + folder.string()}, .folder = work.path()};
         Words& words = launch.words;
+        const fs::path library =
+            tool.empty() ? "" : std::exchange(words.front(), fs::canonical(clang_path()));
         launch.environment.insert(launch.environment.end(), other.environment.begin(),
                                   other.environment.end());
         words.push_back(other.program.empty() ? fs::canonical(clang_path()) : other.program);
@@ -130,16 +133,15 @@ fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags
         if (tool.empty())
             words.insert(words.end(), {"-o", folder / "output"});
 
-        const bool plain_clang = tool.empty() && other.program.empty();
         const auto run = [&](const std::string& text, const Words& more) {
             write_file(work.path() / name, text);
             Launch attempt = launch;
             attempt.words.insert(attempt.words.end(), more.begin(), more.end());
-            return plain_clang ? run_preloaded(attempt) : run_program(attempt);
+            return other.program.empty() ? run_preloaded(attempt, library) : run_program(attempt);
         };
         // Whatever goes wrong with precompiled headers, the source as written has the last word.
         Finished done{.status = 1};
-        if (plain_clang && headers.empty())
+        if (tool.empty() && other.program.empty() && headers.empty())
             if (const std::optional<Precompiled> shared = precompiled_includes(file, flags, home))
                 done = run(shared->rest, {"-include-pch", shared->headers});
         if (done.status != 0)
@@ -157,8 +159,9 @@ fs::path run_clang(const Words& tool, const SourceFile& file, const Words& flags
         if (done.status == 2 && !tool.empty())
             fail("{}: {}", file.path.string(), trim(done.errors, "\n"));
         if (done.status != 0)
-            throw std::runtime_error(fmt::format("{} failed on {} with status {}\n{}", words.front(),
-                                                 file.path.string(), done.status, done.errors));
+            throw std::runtime_error(fmt::format("{} failed on {} with status {}\n{}",
+                                                 (tool.empty() ? words : tool).front(), file.path.string(),
+                                                 done.status, done.errors));
         if (!tool.empty())
             write_file(folder / "output", done.output);
         const std::vector<fs::path> read = prerequisites(read_file(folder / "rule"));
@@ -250,7 +253,7 @@ std::string include_flag() { return "-I" + (data_folder() / "include").string();
 
 std::string run_clang_tool(const char* tool, const Words& arguments, const Program& program,
                            const SourceFile& file) {
-    Words words{tool_path(tool)};
+    Words words{tool_path(tool).concat(".so")};
     words.insert(words.end(), arguments.begin(), arguments.end());
     words.emplace_back("--");
     Words flags = subject_flags(program, file);

@@ -34,7 +34,7 @@ fs::path compile_library(const SourceFile& file);
 // Puts include/pest on the path.
 std::string include_flag();
 
-// Runs lib/pest/TOOL (see instrument/tool.hpp) on one file of a program and returns what it printed.
+// Runs lib/pest/TOOL.so (see instrument/tool.hpp) on one file of a program and returns what it printed.
 std::string run_clang_tool(const char* tool, const std::vector<std::string>& arguments,
                            const Program& program, const SourceFile& file);
 

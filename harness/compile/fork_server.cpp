@@ -13,10 +13,12 @@
 namespace pest {
 namespace {
 
-std::string request_for(const Launch& launch) {
+std::string request_for(const Launch& launch, const fs::path& library) {
     std::string request;
     const auto add = [&](char tag, std::string_view text) { ((request += tag) += text) += '\0'; };
     add(fork_server::folder_tag, (launch.folder.empty() ? fs::current_path() : launch.folder).string());
+    if (!library.empty())
+        add(fork_server::library_tag, library.string());
     for (char** variable = environ; *variable != nullptr; ++variable)
         add(fork_server::variable_tag, *variable);
     for (const std::string& variable : launch.environment)
@@ -48,8 +50,8 @@ class ForkServer {
                    .descriptors = {-1, output_.get(), errors_.get(), theirs.get(), request_.get()}});
     }
 
-    Finished run(const Launch& launch) {
-        refill(request_, request_for(launch));
+    Finished run(const Launch& launch, const fs::path& library) {
+        refill(request_, request_for(launch, library));
         send(socket_.get(), "", 1, MSG_NOSIGNAL);
         int status = 0;
         if (TEMP_FAILURE_RETRY(recv(socket_.get(), &status, sizeof status, 0)) != sizeof status)
@@ -70,13 +72,13 @@ class ForkServer {
 
 } // namespace
 
-Finished run_preloaded(const Launch& launch) {
+Finished run_preloaded(const Launch& launch, const fs::path& library) {
     static std::mutex mutex;
     static std::multimap<std::string, std::unique_ptr<ForkServer>> idle;
     const std::string& program = launch.words.front();
     auto taken = (std::lock_guard(mutex), idle.extract(program));
     auto server = taken ? std::move(taken.mapped()) : std::make_unique<ForkServer>(program);
-    Finished done = server->run(launch);
+    Finished done = server->run(launch, library);
     const std::lock_guard lock(mutex);
     idle.emplace(program, std::move(server));
     return done;

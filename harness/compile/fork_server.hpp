@@ -7,6 +7,7 @@
 namespace pest {
 
 // As run_program with no input, for a dynamically linked program that is named by its absolute path.
-Finished run_preloaded(const Launch& launch);
+// Given a `library`, the main in that is run instead.
+Finished run_preloaded(const Launch& launch, const fs::path& library = {});
 
 } // namespace pest

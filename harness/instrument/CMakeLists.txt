@@ -4,14 +4,16 @@ find_library(PEST_CLANG_CPP NAMES clang-cpp libclang-cpp.so.19.1 HINTS /usr/lib/
 
 add_library(pest_llvm INTERFACE)
 target_include_directories(pest_llvm SYSTEM INTERFACE ${PEST_LLVM_INCLUDE})
-# The time goes in Clang's own library; optimising its visitors would only slow PEST's first build.
-target_compile_options(pest_llvm INTERFACE -O0)
 target_link_libraries(pest_llvm INTERFACE pest_headers)
 
 add_library(pest_tool STATIC tool.cpp)
+set_target_properties(pest_tool PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# The time goes in Clang's own library; optimising its visitors would only slow PEST's first build.
+target_compile_options(pest_tool PUBLIC -O0)
 target_link_libraries(pest_tool PUBLIC pest_llvm ${PEST_CLANG_CPP} ${PEST_LLVM})
 
-# Each folder here is one file in lib/pest: NAME_pass is a compiler plugin, any other a tool.
+# Each folder here is one file in lib/pest: NAME_pass is a compiler plugin, and any other a tool, whose main
+# runs in a fork of the loaded compiler.
 file(GLOB mains CONFIGURE_DEPENDS */main.cpp)
 foreach(main ${mains})
   cmake_path(GET main PARENT_PATH folder)
@@ -20,11 +22,14 @@ foreach(main ${mains})
   if(name MATCHES "_pass$")
     add_library(${name} MODULE ${sources})
     target_link_libraries(${name} PRIVATE pest_llvm)
-    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1) # these run in every compile
-    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
-  else()
+    target_compile_options(${name} PRIVATE -O1) # these run in every compile
+  elseif(name STREQUAL "marks")
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE pest_tool)
+  else()
+    add_library(${name} MODULE ${sources})
+    target_link_libraries(${name} PRIVATE pest_tool)
+    target_link_options(${name} PRIVATE LINKER:-Bsymbolic,-z,defs)
   endif()
   set_target_properties(${name} PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY ${PEST_TOOL_DIR}
                                            LIBRARY_OUTPUT_DIRECTORY ${PEST_TOOL_DIR})

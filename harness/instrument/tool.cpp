@@ -30,10 +30,6 @@ struct Action : clang::ASTFrontendAction {
 int run_tool(int argc, char** argv, const Analysis& analyse) {
     char** const end = argv + argc;
     char** const dashes = std::find(argv, end, std::string_view("--"));
-    if (dashes == end) {
-        llvm::errs() << "this is a part of pest, which starts it\n";
-        return 2;
-    }
     const std::vector<const char*> command(dashes + 1, end);
     std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(command);
     if (!invocation)

@@ -1,4 +1,4 @@
-// The start-up shared by PEST's Clang-based tools, which run_clang_tool starts as
+// The start-up shared by PEST's Clang-based tools, whose main run_clang_tool calls, in a fork of Clang, as
 //   TOOL ARGUMENTS... -- CLANG-COMMAND-LINE
 #pragma once
 

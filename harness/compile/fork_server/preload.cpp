@@ -17,6 +17,16 @@ using Main = int (*)(int, char**, char**);
 
 Main real_main;
 
+Main main_of(const char* library) {
+    void* const loaded = dlopen(library, RTLD_NOW);
+    void* const found = loaded != nullptr ? dlsym(loaded, "main") : nullptr;
+    if (found == nullptr) {
+        std::fputs(dlerror(), stderr);
+        _exit(cannot_run);
+    }
+    return reinterpret_cast<Main>(found);
+}
+
 int run_request(int argc, char** argv) {
     const off_t size = lseek(request_descriptor, 0, SEEK_END);
     char* entry = static_cast<char*>(malloc(size));
@@ -34,6 +44,8 @@ int run_request(int argc, char** argv) {
             words[argc++] = entry + 1;
         } else if (*entry == variable_tag) {
             putenv(entry + 1);
+        } else if (*entry == library_tag) {
+            real_main = main_of(entry + 1);
         } else if (chdir(entry + 1) != 0) {
             std::perror(entry + 1);
             _exit(cannot_run);

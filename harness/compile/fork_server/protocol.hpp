@@ -8,6 +8,7 @@ constexpr int request_descriptor = 4;
 
 // A request is a list of entries, each a tag, a text and a NUL.
 constexpr char folder_tag = 'f';
+constexpr char library_tag = 'l'; // its main is run in place of the program's
 constexpr char variable_tag = 'v';
 constexpr char word_tag = 'w';
 
