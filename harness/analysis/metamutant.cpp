@@ -242,7 +242,7 @@ void leave_alone(const Module& module, Metamutant& metamutant, const std::vector
 
 void optimise_for(const Module& module, Metamutant& metamutant, std::uint64_t oracle_steps) {
     // About where the time that slower code loses is the time that optimising takes.
-    constexpr std::uint64_t steps_a_location = 2000;
+    constexpr std::uint64_t steps_a_location = 20'000;
     if (!metamutant.light || oracle_steps <= steps_a_location * metamutant.locations.size())
         return;
     metamutant.light = false;

@@ -1,4 +1,5 @@
-// A mutant must have the same verdicts in the metamutant, pruned or not, as when its own text is compiled.
+// A mutant must have the same verdicts in the metamutant, light or optimised and pruned or not, as when its
+// own text is compiled.
 #include "analysis/analysis_testing.hpp"
 #include "analysis/observer.hpp"
 #include "base/text.hpp"
@@ -72,7 +73,8 @@ void check_against_exports(Analysed& analysed) {
     const Metamutant& metamutant = analysed.metamutant;
     REQUIRE(analysed.batch.invalid_count() < analysed.batch.size());
     const KillCells cells = kill_cells(analysed, false);
-    CHECK(cells == kill_cells(analysed, true));
+    Analysed light(analysed.module, analysed.tests, {.light = true});
+    CHECK(cells == kill_cells(light, true));
 
     std::vector<std::size_t> mutants;
     for (std::size_t mutant = 0; mutant < metamutant.mutants.size(); ++mutant)

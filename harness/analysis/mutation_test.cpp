@@ -1,4 +1,5 @@
 #include "analysis/analysis_testing.hpp"
+#include "execute/runner.hpp"
 
 using namespace pest;
 using namespace pest::testing;
@@ -85,4 +86,44 @@ TEST_CASE("a loop with no effect is not equivalent to one that hangs") {
         integer_pairs(0, 0));
     CHECK(prove_equivalent(analysed.metamutant, {analysed.mutant("i--"), analysed.mutant("i != 2")},
                            Proofs::full, 1) == std::vector<std::string>{"", "identical optimised code"});
+}
+
+TEST_CASE("a quick proof knows that a counting loop ends at its bound") {
+    Analysed analysed(function_module("count.c", "int g; static void add(int i) { g += i; }\n"
+                                                 "int subject(unsigned a, int b) {\n"
+                                                 "for (unsigned i = 0; i < a; ++i) add(b); return g; }"),
+                      integer_pairs(0, 0));
+    CHECK(prove_equivalent(analysed.metamutant, {analysed.mutant("i <= a"), analysed.mutant("i != a")},
+                           Proofs::quick, 1) == std::vector<std::string>{"", "identical optimised code"});
+}
+
+TEST_CASE("endless recursion hangs on a mutant's budget, and overflows the stack on a variant's") {
+    Analysed analysed(function_module("deep.c", "int subject(int a, int b) {\n"
+                                                "return a == 0 ? b : 1 + subject(a - 1, b); }"),
+                      integer_pairs(1, 1));
+    const std::size_t mutant = analysed.mutant("a + 1, b");
+    CHECK(analysed.mutate({.proofs = Proofs::none}).outcomes[mutant].verdict == Verdict::hang);
+    const Subject alone = build_subject(
+        analysed.module, mutant_program(analysed.metamutant, analysed.metamutant.mutants[mutant]));
+    CHECK(Runner(analysed.batch, alone, {.mutant_budget = true}).run().front() == Verdict::hang);
+    CHECK(Runner(analysed.batch, alone).run().front() == Verdict::crash);
+}
+
+TEST_CASE("a light build takes the oracle's steps, and is optimised once the tests would repay that") {
+    Analysed analysed(function_module("inline.c",
+                                      "#include <ctype.h>\n"
+                                      "inline int twice(int n) { return n + n; }\n"
+                                      "int subject(int a, int b) {\n"
+                                      "while (b-- > 0) a = twice(a) + tolower(b + 1); return a; }"),
+                      integer_pairs(3, 3), {.light = true});
+    Runner light(analysed.batch, build_subject(analysed.module, analysed.module.oracle, light_build()));
+    const Answer answer = light.observe({});
+    CHECK(answer.value == "41");
+    CHECK(answer.steps == analysed.batch.oracle_steps(0));
+
+    const fs::path before = analysed.metamutant.subject.executable;
+    optimise_for(analysed.module, analysed.metamutant, answer.steps);
+    CHECK(analysed.metamutant.subject.executable == before);
+    optimise_for(analysed.module, analysed.metamutant, answer.steps * 1'000'000);
+    CHECK(analysed.metamutant.subject.executable != before);
 }

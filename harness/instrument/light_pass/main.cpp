@@ -15,6 +15,17 @@ std::string light_pipeline(OptimizationLevel level) {
            "instcombine<no-verify-fixpoint>,simplifycfg)),elim-avail-extern,globaldce";
 }
 
+// C's plain `inline` may have no definition but this copy, which an optimised build would have inlined.
+struct InlineBorrowedBodies : PassInfoMixin<InlineBorrowedBodies> {
+    static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
+        for (Function& function : module)
+            if (function.hasAvailableExternallyLinkage() && !function.getName().starts_with("_Z") &&
+                !function.hasFnAttribute(Attribute::NoInline))
+                function.addFnAttr(Attribute::AlwaysInline);
+        return PreservedAnalyses::all();
+    }
+};
+
 // Every later pass leaves such a function alone, and its instructions are selected in one sweep.
 struct StopOptimising : PassInfoMixin<StopOptimising> {
     static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
@@ -36,6 +47,7 @@ extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
     return {LLVM_PLUGIN_API_VERSION, "pest-light", "1", [](PassBuilder& builder) {
                 builder.registerPipelineEarlySimplificationEPCallback(
                     [&builder](ModulePassManager& passes, OptimizationLevel level) {
+                        passes.addPass(InlineBorrowedBodies());
                         cantFail(builder.parsePassPipeline(passes, light_pipeline(level)));
                         passes.addPass(StopOptimising());
                     });
