@@ -13,16 +13,6 @@ namespace {
 
 constexpr const char* sanitizers = "-fsanitize=address,undefined";
 
-std::vector<std::string> code_flags(int optimisation) {
-    // Unused functions are dropped, so a user's file links without what only they need.
-    return {"-c",
-            fmt::format("-O{}", optimisation),
-            "-fno-pic",
-            "-fno-direct-access-external-data",
-            "-ffunction-sections",
-            "-fdata-sections"};
-}
-
 fs::path compile_subject_file(const Program& program, const SourceFile& file, const BuildOptions& options) {
     std::vector<std::string> flags = subject_flags(program, file);
     std::ranges::copy(code_flags(options.sanitize ? 0 : options.optimisation), std::back_inserter(flags));
@@ -60,18 +50,14 @@ std::vector<std::string> link_flags(const Program& program, bool cpp, bool sanit
     return flags;
 }
 
-std::string marks_table(const std::vector<std::pair<std::size_t, std::size_t>>& marks) {
-    std::string numbers;
-    for (const auto& [block, mark] : marks)
-        numbers += fmt::format("{}, {}, ", block, mark);
-    return marks.empty() ? "" : fmt::format("\n\nunsigned __pest_marks[] = {{{}}};\n", numbers);
-}
-
 Subject build_with(const Module& module, const Signature& signature, const Program& source,
                    const BuildOptions& options) {
     Program program = with_glue(module, signature, source);
-    for (std::size_t file = 0; file < options.marks.size(); ++file)
-        program.files.at(file).text += marks_table(options.marks[file]);
+    // The steps pass then leaves in each object what marked_oracle.cpp needs.
+    const bool plain =
+        options.flags.empty() && options.probes.empty() && options.objects.empty() && !options.sanitize;
+    for (SourceFile& file : program.files)
+        file.text += plain ? "\n\nchar __pest_keep_bitcode = 0;\n" : "";
     std::vector<fs::path> own;
     own.reserve(program.files.size());
     for (const SourceFile& file : program.files)
@@ -82,10 +68,25 @@ Subject build_with(const Module& module, const Signature& signature, const Progr
         objects.push_back(compile_probe(probe));
     const bool cpp = !std::ranges::all_of(program.files, is_c) || objects.size() > program.files.size();
     return {link_subject(program.files.front().path, objects, link_flags(program, cpp, options.sanitize)),
-            options.sanitize, std::move(own)};
+            options.sanitize, plain ? std::move(own) : std::vector<fs::path>()};
 }
 
 } // namespace
+
+std::vector<std::string> code_flags(int optimisation) {
+    // Unused functions are dropped, so a user's file links without what only they need.
+    return {"-c",
+            fmt::format("-O{}", optimisation),
+            "-fno-pic",
+            "-fno-direct-access-external-data",
+            "-ffunction-sections",
+            "-fdata-sections"};
+}
+
+Subject link_with_probe(const Program& program, std::vector<fs::path> objects, const SourceFile& probe) {
+    objects.push_back(compile_probe(probe));
+    return {link_subject(program.files.front().path, objects, link_flags(program, true, false))};
+}
 
 Subject build_subject(const Module& module, const Program& program, const BuildOptions& options) {
     return build_with(module, signature_of(module), program, options);

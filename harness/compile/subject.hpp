@@ -12,15 +12,13 @@ struct BuildOptions {
     std::vector<std::string> flags; // more for the program's own files, such as a pass plugin
     std::vector<SourceFile> probes; // linked in, at -O2, with no steps and none of the program's flags
     std::vector<fs::path> objects;  // linked in as they are, such as probes built with PEST
-    // For each of Subject::objects: a block's number, and the byte of __pest_reached that it sets.
-    std::vector<std::vector<std::pair<std::size_t, std::size_t>>> marks;
-    bool sanitize = false; // ASan and UBSan, with a process per test
+    bool sanitize = false;          // ASan and UBSan, with a process per test
 };
 
 struct Subject {
     fs::path executable;
     bool sanitized = false;
-    std::vector<fs::path> objects; // of the program's own files
+    std::vector<fs::path> objects; // of the program's own files; none if it was built with options
 };
 
 // Throws an Error if no test can be passed to the oracle or its answer cannot be compared.
@@ -28,6 +26,10 @@ Signature signature_of(const Module& module);
 
 // `program` is the module's oracle, a variant, or an edited copy of either. Throws a CompileError.
 Subject build_subject(const Module& module, const Program& program, const BuildOptions& options = {});
+
+// For code that has its steps already: the flags that compile it, and a subject of such objects and a probe.
+std::vector<std::string> code_flags(int optimisation);
+Subject link_with_probe(const Program& program, std::vector<fs::path> objects, const SourceFile& probe);
 
 // In the order of module.variants.
 std::vector<Subject> build_variants(const Module& module, unsigned jobs, const Progress& progress = {});

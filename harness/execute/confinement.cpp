@@ -42,6 +42,7 @@ constexpr std::string_view writing_calls =
 
 std::string make_filter(bool landlock) {
     const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ERRNO(EPERM)), seccomp_release);
+    seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_OPTIMIZE, 2); // a tree, which the kernel installs sooner
     const auto add = [&](std::uint32_t action, int call,
                          std::initializer_list<scmp_arg_cmp> conditions = {}) {
         if (const int error =

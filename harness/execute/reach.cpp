@@ -1,100 +1,82 @@
 #include "execute/reach.hpp"
 
-#include "compile/divergence.hpp"
 #include "execute/engine.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace pest {
 namespace {
 
-// Marks set by the initialisers are part of the state that each cell starts from.
-SourceFile reach_probe(std::size_t width) {
-    return {"reach.c", fmt::format(R"(#include <pest/probe.h>
-        unsigned char __pest_reached[{0}];
-        static unsigned char* record(void) {{ return __PEST_PROBE_AREA + __pest_cell.index * {0}ul; }}
-        void __pest_probe_begin(void) {{ __builtin_memset(record(), 1, {0}); }}
-        void __pest_probe_end(void) {{ __builtin_memcpy(record(), __pest_reached, {0}); }})",
-                                   width)};
-}
+constexpr std::size_t tests_a_word = 64;
 
 } // namespace
 
 Reach::Reach(const Batch& batch, const std::vector<Subject>& variants)
-    : batch_(batch), marks_(variants.size()) {
-    // One mark serves every block that matters to the same variants.
-    std::map<BlockNumber, std::vector<std::size_t>> variants_of_block;
-    for (std::size_t variant = 0; variant < variants.size(); ++variant) {
-        if (const auto blocks = divergence(batch.state().oracle, variants[variant])) {
-            marks_[variant].emplace();
-            for (const BlockNumber& block : *blocks)
-                variants_of_block[block].push_back(variant);
-        }
-    }
-    std::map<std::vector<std::size_t>, std::size_t> mark_of;
-    BuildOptions options;
-    options.marks.resize(batch.state().oracle.objects.size());
-    for (const auto& [block, concerned] : variants_of_block) {
-        const auto [entry, added] = mark_of.emplace(concerned, mark_of.size());
-        options.marks[block.file].emplace_back(block.block, entry->second);
-        for (std::size_t at = 0; added && at < concerned.size(); ++at)
-            marks_[concerned[at]]->push_back(entry->second);
-    }
-    width_ = mark_of.size();
-    if (width_ * Batch::max_tests > __PEST_PROBE_AREA_BYTES) {
-        std::ranges::fill(marks_, std::nullopt);
-        width_ = 0;
-    }
-    if (width_ == 0)
-        return;
-    options.probes = {reach_probe(width_)};
-    marked_ = build_subject(batch.module(), batch.module().oracle, options);
-    reached_.resize(width_);
-}
+    : batch_(batch), marked_(build_marked_oracle(batch.module(), batch.state().oracle, variants)),
+      needed_(variants.size()) {}
 
-void Reach::trace(unsigned jobs) {
-    if (width_ == 0)
-        return;
-    const std::size_t shares = std::clamp<std::size_t>(batch_.size() / 2048, 1, jobs);
-    while (runners_.size() < shares)
-        runners_.push_back(std::make_unique<Runner>(batch_, marked_));
-    for (std::vector<char>& tests : reached_)
-        tests.resize(batch_.size());
-    parallel_for(shares, jobs, [&](std::size_t share, unsigned) {
-        const std::size_t first = batch_.size() * share / shares;
-        Runner& runner = *runners_[share];
-        const auto verdicts = runner.run(first, batch_.size() * (share + 1) / shares - first);
-        const unsigned char* const records = runner.probe_area().data();
+std::size_t Reach::trace(unsigned jobs) {
+    if (marked_.subject.executable.empty())
+        return 0;
+    const std::size_t variants = needed_.size();
+    const std::size_t words = (batch_.size() + tests_a_word - 1) / tests_a_word;
+    for (std::vector<std::uint64_t>& bits : needed_)
+        bits.resize(words);
+    // Few enough that their records stay in the processor's cache.
+    const std::size_t words_a_run = std::clamp<std::size_t>(8192 / variants, 1, 64);
+    const std::size_t runs = (words + words_a_run - 1) / words_a_run;
+    while (runners_.size() < std::min<std::size_t>(runs, jobs))
+        runners_.push_back(std::make_unique<Runner>(batch_, marked_.subject));
+    parallel_for(runs, std::min<std::size_t>(runs, jobs), [&](std::size_t run, unsigned job) {
+        const std::size_t first = run * words_a_run * tests_a_word;
+        Runner& runner = *runners_[job];
+        const auto verdicts = runner.run(first, std::min(words_a_run * tests_a_word, batch_.size() - first));
+        unsigned char* const records = runner.probe_area().data();
         // An oracle that does not repeat itself on a test says nothing about a variant there.
         for (std::size_t cell = 0; cell < verdicts.size(); ++cell)
-            for (std::size_t mark = 0; mark < width_; ++mark)
-                reached_[mark][first + cell] = static_cast<char>(records[cell * width_ + mark] |
-                                                                 (verdicts[cell] != Verdict::pass ? 1 : 0));
+            if (verdicts[cell] != Verdict::pass)
+                std::fill_n(records + cell * variants, variants, 1);
+        for (std::size_t start = 0; start < verdicts.size(); start += tests_a_word) {
+            const std::size_t end = std::min(start + tests_a_word, verdicts.size());
+            for (std::size_t variant = 0; variant < variants; ++variant) {
+                std::uint64_t bits = 0;
+                for (std::size_t cell = end; cell-- > start;)
+                    bits = 2 * bits + (records[cell * variants + variant] != 0 ? 1 : 0);
+                needed_[variant][(first + start) / tests_a_word] = bits;
+            }
+        }
     });
+    std::size_t spared = 0;
+    for (std::size_t variant = 0; variant < variants; ++variant) {
+        if (!marked_.followed[variant])
+            continue;
+        spared += batch_.size();
+        for (const std::uint64_t bits : needed_[variant])
+            spared -= std::popcount(bits);
+    }
+    return spared;
+}
+
+std::vector<Cell> Reach::needed_cells(std::size_t variant, std::size_t first, std::size_t count) const {
+    std::vector<Cell> cells;
+    for (std::size_t word = first / tests_a_word; word * tests_a_word < first + count; ++word) {
+        std::uint64_t bits = marked_.followed[variant] ? needed_[variant][word] : UINT64_MAX;
+        for (; bits != 0; bits &= bits - 1)
+            if (const std::size_t test = word * tests_a_word + std::countr_zero(bits); test - first < count)
+                cells.push_back({.test = static_cast<std::uint32_t>(test)});
+    }
+    return cells;
 }
 
 std::size_t Reach::judge(std::size_t variant, Runner& runner, std::size_t first,
                          std::span<Verdict> verdicts) const {
-    const auto& marks = marks_[variant];
-    if (!marks) {
-        std::ranges::copy(runner.run(first, verdicts.size()), verdicts.begin());
-        return verdicts.size();
-    }
-    std::vector<char> needed(verdicts.size(), marks->empty() && batch_.invalid_count() != 0 ? 1 : 0);
-    for (const std::size_t mark : *marks)
-        for (std::size_t cell = 0; cell < needed.size(); ++cell)
-            needed[cell] = static_cast<char>(needed[cell] | reached_[mark][first + cell]);
-    std::vector<Cell> cells(needed.size() + 1);
-    std::size_t count = 0;
-    for (std::size_t cell = 0; cell < needed.size(); ++cell) {
-        cells[count].test = static_cast<std::uint32_t>(first + cell);
-        count += needed[cell];
-    }
+    const std::vector<Cell> cells = needed_cells(variant, first, verdicts.size());
     std::ranges::fill(verdicts, Verdict::pass);
-    const auto given = runner.run({cells.data(), count});
-    for (std::size_t cell = 0; cell < count; ++cell)
+    const auto given = runner.run(cells);
+    for (std::size_t cell = 0; cell < cells.size(); ++cell)
         verdicts[cells[cell].test - first] = given[cell];
-    return count;
+    return cells.size();
 }
 
 double Reach::cpu_seconds() const {

@@ -1,17 +1,21 @@
 // Which tests of a batch can tell each variant from the oracle. The others pass without a run.
 #pragma once
 
+#include "compile/marked_oracle.hpp"
 #include "execute/runner.hpp"
 
 namespace pest {
 
 class Reach {
   public:
-    // Builds the oracle once more, with a mark wherever one of the variants parts from it.
+    // Builds the marked oracle.
     Reach(const Batch& batch, const std::vector<Subject>& variants);
 
-    // Runs that oracle on the batch's present tests.
-    void trace(unsigned jobs);
+    // Runs it on the batch's present tests. Returns how many cells that spares.
+    std::size_t trace(unsigned jobs);
+
+    // Those of `count` tests from `first` on which the variant has to run.
+    std::vector<Cell> needed_cells(std::size_t variant, std::size_t first, std::size_t count) const;
 
     // Gives the verdicts of the tests from `first` on, using `runner` for those that need it.
     // Returns how many did.
@@ -22,11 +26,9 @@ class Reach {
 
   private:
     const Batch& batch_;
-    std::vector<std::optional<std::vector<std::size_t>>> marks_; // by variant; nothing if every test counts
-    std::size_t width_ = 0;                                      // marks in all
-    Subject marked_;
+    MarkedOracle marked_;
     std::vector<std::unique_ptr<Runner>> runners_;
-    std::vector<std::vector<char>> reached_; // by mark, then test
+    std::vector<std::vector<std::uint64_t>> needed_; // by variant, a bit for each test
 };
 
 } // namespace pest

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 using namespace pest;
 using namespace pest::testing;
@@ -27,27 +28,230 @@ std::vector<std::size_t> cells_needed(const Module& module, const std::vector<Su
     return needed;
 }
 
+struct Change {
+    std::string from;
+    std::string to;
+    std::string
+        cells; // for each test: . if it is spared, p if it runs and passes, else its verdict's initial
+};
+
+std::string changed(std::string text, const std::string& from, const std::string& to) {
+    REQUIRE_MESSAGE(text.find(from) != text.npos, from);
+    return text.replace(text.find(from), from.size(), to);
+}
+
+// The tests are 0, 1, 2 and so on, and the changes are to the last file.
+void check_changes(const Module& module, const std::vector<Change>& changes) {
+    std::vector<Subject> variants(changes.size());
+    std::vector<Program> programs(changes.size(), module.oracle);
+    for (std::size_t at = 0; at < changes.size(); ++at) {
+        std::string& text = programs[at].files.back().text;
+        text = changed(text, changes[at].from, changes[at].to);
+    }
+    parallel_for(changes.size(), default_jobs(),
+                 [&](std::size_t at, unsigned) { variants[at] = build_subject(module, programs[at]); });
+    Tests tests;
+    while (tests.size() < changes.front().cells.size())
+        tests.add(std::to_string(tests.size()));
+    Batch batch(module);
+    batch.load(tests);
+    Reach reach(batch, variants);
+    reach.trace(1);
+    for (std::size_t at = 0; at < changes.size(); ++at) {
+        Runner runner(batch, variants[at]);
+        const auto verdicts = runner.run();
+        std::string cells;
+        for (const Verdict verdict : verdicts)
+            cells += verdict == Verdict::pass ? '.' : '!'; // a ! that stays is a wrong verdict
+        for (const Cell& cell : reach.needed_cells(at, 0, tests.size()))
+            cells[cell.test] = name_of(verdicts[cell.test]).front();
+        CHECK_MESSAGE(cells == changes[at].cells, changes[at].from, " -> ", changes[at].to);
+    }
+}
+
 } // namespace
 
-TEST_CASE("only the tests that enter changed code are run, and a changed global spares none") {
-    const std::string oracle =
-        "int scale = 2; static int early; static const char* word(void) { return \"ab\"; }\n"
-        "__attribute__((constructor)) static void start(void) { early = 1; }\n"
-        "int f(int a) { if (a == 0) return word()[1]; if (a == 1) { int t = a; return t; }\n"
-        "return a * scale + early; }";
+TEST_CASE("a test runs only if the change alters a value or a path that matters") {
+    check_changes(module_of("a.c", R"(
+        static int twice(int x) { return 2 * x; }
+        int f(int a) {
+            int sum = 0;
+            for (int i = 0; i < a; ++i) sum += i / 2;
+            if (a == 1 || a == 2 || a == 5) return twice(a);
+            return a > 3 ? sum : -1;
+        })"),
+                  {{"a > 3", "a >= 3", "...w.."},
+                   {"a > 3", "3 < a", "......"},
+                   {"a == 2 ||", "", "..w..."},
+                   {"a == 5)", "a == 5 || a == 4)", "....w."},
+                   {"i = 0", "i = 2", "......"},
+                   {"i = 0", "i = 3", "....w."},
+                   {"2 * x", "x * x", ".w...w"},
+                   {"twice(int x)", "twice(_Bool x)", "..w..w"},
+                   {"int sum = 0;", "char sum = 0; if (a == 4) return 7;", "....w."},
+                   {"i / 2", "i / (5 - a)", "....wc"},
+                   {"2 * x", "x << (x * x * x)", "..w..c"},
+                   {"a > 3", "a * 0.5 > 1.6", "......"}});
+}
+
+TEST_CASE("a store, a call or an output that only one side has is marked unless it changes nothing") {
+    check_changes(module_of("a.c", R"(#include <stdio.h>
+        #include <stdlib.h>
+        int seen, cells[4];
+        __attribute__((noinline)) static void note(int a) { seen = a % 2; }
+        __attribute__((noinline)) static int check(int a) { if (a == 9) exit(1); return a; }
+        int f(int a) {
+            note(a);
+            cells[a % 4] = a / 3;
+            if (a == 2) puts("two");
+            check(a);
+            return seen + 2 * cells[0] + 4 * cells[3];
+        })"),
+                  {{"seen = a % 2;", "", ".w.w."},
+                   {"note(a);", "", "pwpwp"},
+                   {"note(a);", "note(a); note(a / 2);", ".ww.."},
+                   {"cells[a % 4] = a / 3;", "", "...ww"},
+                   {"cells[a % 4]", "cells[a]", "....c"},
+                   {"\"two\"", "\"too\"", "..w.."},
+                   {"if (a == 2) puts(\"two\");", "", "..w.."},
+                   {"check(a);", "if (a == 1) puts(\"one\");", ".w..."},
+                   {"check(a);", "check(a + 5);", "....e"},
+                   {"check(a);", "if (a == 3) *(char*)(a ? \"x\" : \"y\") = 'x';", "...p."},
+                   {"check(a);", "if (a == 3) (void)*(volatile int*)8;", "...c."}});
+}
+
+TEST_CASE("a read that may fault or leave its object is marked") {
+    check_changes(module_of("a.c", R"(#include <stdlib.h>
+        #include <string.h>
+        static int zeros[2];
+        int f(int a) {
+            int* heap = calloc(4, sizeof(int));
+            int* near = zeros;
+            zeros[a % 2] = 0;
+            return 0 /**/;
+        })"),
+                  {{"0 /**/", "near[a] * 0", "...."},
+                   {"0 /**/", "near[a] == 12345", "..pp"},
+                   {"0 /**/", "heap[a]", "...."},
+                   {"0 /**/", "heap[(long)(a / 3) << 44]", "...c"},
+                   {"0 /**/", "*(a == 1 ? NULL : heap)", ".c.."},
+                   {"0 /**/", "memchr(near, 1, 4 * a) == near", "...p"},
+                   {"0 /**/", "(long)near % 1001 == 1000 + a", "pppp"}});
+}
+
+TEST_CASE("a variant's own steps and stack count") {
+    Module module = module_of("a.c", R"(
+        __attribute__((noinline)) int deep(int n) { /*frame*/ return n == 0 ? 0 : deep(n - 1); }
+        int f(int a) { /*start*/ return deep(a == 3 ? 3000 : 0); })");
+    check_changes(module, {{"/*start*/", "while (a == 1) {}", ".h.."},
+                           {"/*start*/", "for (int i = 0; i < a * 3000; ++i) {}", "..pp"}});
+    check_changes(module,
+                  {{"/*frame*/", R"(char big[4000]; if (n < 0) __asm__("" : : "r"(big));)", "...c"},
+                   {"/*frame*/", R"(char big[40000]; if (n < 0) __asm__("" : : "r"(big));)", "pppc"}});
+    module.limits.variant_steps = module.limits.variant_factor = 2;
+    check_changes(module, {{"/*start*/", "for (int i = 0; i < a; ++i) {}", "..h."}});
+}
+
+TEST_CASE("a changed variable or table is followed if only its file can see it, and else spares no test") {
+    check_changes(module_of("a.c", R"(
+        int scale = 2;
+        static int early, count = 254;
+        static const int table[] = {1, 2, 3, 4};
+        static int first(int a) { return a; }
+        static int second(int a) { return a * a; }
+        static int (*const ways[])(int) = {first, second};
+        __attribute__((constructor)) static void start(void) { early = 1; }
+        int f(int a) { count += a; return a * scale + early + table[a] + count + ways[a / 2](a); })"),
+                  {{"scale = 2", "scale = 3", "pwww"},
+                   {"int scale", "long scale", "pppp"},
+                   {"int scale", "int added = 1, scale", "pppp"},
+                   {"early = 1", "early = 0", "wwww"},
+                   {"__attribute__((constructor))", "", "wwww"},
+                   {"early, count", "early; static unsigned char count", "..ww"},
+                   {"3, 4}", "5, 4}", "..w."},
+                   {"{first, second}", "{second, second}", "pp.."},
+                   {"a * a", "a + a", "...w"}});
+}
+
+TEST_CASE("code that cannot be followed is marked where it is entered, and a thread spares no test") {
+    check_changes(module_of("a.c", R"(#include <fenv.h>
+        #include <pthread.h>
+        #include <setjmp.h>
+        static jmp_buf back;
+        static int jumps(int a) { if (setjmp(back)) return 1; if (a > 5) longjmp(back, 1); return 0; }
+        int f(int a) { /**/ return a < 2 ? 0 : jumps(a); })"),
+                  {{"a > 5", "a > 2", "..pw"},
+                   {"/**/", "if (a == 1) __asm__ volatile(\"nop\");", ".p.."},
+                   {"/**/", "if (a == 9) pthread_create(0, 0, 0, 0);", "pppp"},
+                   {"/**/", "if (a == 9) return fetestexcept(FE_INEXACT);", "pppp"}});
+}
+
+TEST_CASE("an exception that only one side throws or catches is marked") {
+    check_changes(module_of("a.cpp", R"(
+        [[gnu::noinline]] static int risky(int a) { if (a == 1) throw 1; if (a == 2) throw 'x'; return a; }
+        [[gnu::noinline]] static int inner(int a) {
+            try { risky(a); } catch (int) { return 7; }
+            return 0;
+        }
+        int f(int a) { try { return inner(a); } catch (...) { return -1; } })"),
+                  {{"catch (int)", "catch (char)", "pwwp"},
+                   {"risky(a);", "risky(a / 3);", ".www"},
+                   {"return 7", "return 8", ".w.."},
+                   {"a == 2", "a >= 2", "...w"},
+                   {"inner(int a)", "inner(int a) noexcept", "ppcp"}});
+}
+
+TEST_CASE("a change in a second file is followed there") {
+    Module module = module_of("a.c", "int g(int); int f(int a) { return g(a) + 1; }");
+    module.oracle.files.push_back({"b.c", "int g(int a) { return a < 2; }"});
+    check_changes(module, {{"a < 2", "a <= 2", "..w."}, {"int g", "int h; int g", "pppp"}});
+}
+
+TEST_CASE("pruning changes no verdict when any operator of a program is replaced") {
+    const std::string oracle = R"(#include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
+        struct list { int count; short item[4]; };
+        static int calls;
+        static int weight(const struct list* l, int n) { return n <= 0 ? 1 : l->item[n - 1] + weight(l, n - 2); }
+        int f(const char* s) {
+            struct list l = {0};
+            char* copy = calloc(strlen(s) + 2, 1);
+            int at = 0, value = 0;
+            for (; *s != 0 && l.count < 4; s += 1) {
+                if (*s >= '0' && *s <= '9') value = value * 10 + (*s - '0');
+                else switch (*s) {
+                case ',': l.item[l.count++] = value; value = 0; break;
+                case '/': if (l.count > 0) value = l.item[l.count - 1] / (value + 1); break;
+                default: copy[at++] = *s; calls = calls + 1;
+                }
+            }
+            if (at > 2 || memcmp(copy, "a", 2) == 0) puts(copy);
+            return weight(&l, l.count) % 7 + (calls < 3);
+        })";
     const Module module = module_of("a.c", oracle);
     std::vector<Subject> variants;
-    for (const auto& [from, to] : {std::pair{"\"ab\"", "\"ac\""},
-                                   {"int t = a;", "int u = 5, t = u;"},
-                                   {"* scale", "- scale"},
-                                   {"scale = 2", "scale = 3"},
-                                   {"early = 1", "early = 0"},
-                                   {"int scale", "long scale"}}) {
-        const std::string text = std::string(oracle).replace(oracle.find(from), std::strlen(from), to);
-        variants.push_back(build_subject(module, program_of("a.c", text)));
+    for (const auto& [from, to] : {std::pair{" < ", " <= "},
+                                   {" <= ", " < "},
+                                   {" > ", " != "},
+                                   {" && ", " || "},
+                                   {" || ", " && "},
+                                   {" + ", " - "},
+                                   {" - ", " + "},
+                                   {" 0;", " 1;"},
+                                   {"break;", ""}})
+        for (std::size_t at = oracle.find(from); at != oracle.npos; at = oracle.find(from, at + 1))
+            variants.push_back(build_subject(
+                module, program_of("a.c", std::string(oracle).replace(at, std::strlen(from), to))));
+    Tests tests;
+    Random random(5);
+    for (std::string test; tests.size() < 1000; test.clear()) {
+        for (std::size_t length = tests.size() % 12; length > 0; --length)
+            test += "019,,/ab"[random.index(8)];
+        tests.add(test);
     }
-    CHECK(cells_needed(module, variants, tests_of({"0", "1", "1", "2", "3", "4"})) ==
-          std::vector<std::size_t>{1, 2, 3, 6, 6, 6});
+    const std::vector<std::size_t> needed = cells_needed(module, variants, tests);
+    CHECK(std::reduce(needed.begin(), needed.end()) < variants.size() * tests.size() * 2 / 3);
 }
 
 TEST_CASE("pruning changes no verdict in the corpus") {

@@ -61,6 +61,55 @@ TEST_CASE("the optimiser decides no verdict") {
         "pass pass pass crash crash crash crash");
 }
 
+TEST_CASE("a local is zero though a jump passes its declaration") {
+    const std::string variant = R"(
+        __attribute__((noinline)) void soil(void) { volatile char all[999]; for (int i = 0; i < 999; ++i) all[i] = 7; }
+        __attribute__((noinline)) int jump(int k, int a) {
+            switch (k) {
+                volatile int early, cells[9];
+            case 0: return early;
+            case 1: return cells[a];
+            }
+            goto late;
+            volatile int set = 5;
+        late:
+            return set;
+        }
+        int f(int k, int a) { soil(); return jump(k, a); })";
+    CHECK(verdicts_of(module_of("a.c", "int f(int k, int a) { return 0; }"), variant,
+                      {"0 0", "1 4", "2 0"}) == "pass pass pass");
+}
+
+TEST_CASE("a function that ends its own thread exits, and other threads may end") {
+    const std::string variant = R"(#include <pthread.h>
+        #include <threads.h>
+        void* work(void* result) { pthread_exit(result); }
+        int f(int a) {
+            pthread_t thread;
+            void* result = 0;
+            if (a == 1) pthread_exit(0);
+            if (a == 2) thrd_exit(0);
+            pthread_create(&thread, 0, work, &a);
+            pthread_join(thread, &result);
+            return result != &a;
+        })";
+    CHECK(verdicts_of(module_of("a.c", "int f(int a) { return 0; }"), variant, {"1", "2", "0"}) ==
+          "exit exit pass");
+}
+
+TEST_CASE("calls that multiply without a loop run out of steps, also through a pointer") {
+    const std::string variant = R"(
+        static int direct(int n) { return n == 0 ? 0 : direct(n - 1) + direct(n - 1); }
+        static int through(int n);
+        namespace std { static int call(int n) { return through(n); } }
+        static int (*volatile pointer)(int) = std::call;
+        static int through(int n) { return n == 0 ? 0 : pointer(n - 1) + pointer(n - 1); }
+        int f(int a) { return a == 0 ? direct(60) : through(60); })";
+    const std::size_t by_clock = clock_verdicts();
+    CHECK(verdicts_of(module_of("a.cpp", "int f(int a) { return 0; }"), variant, {"0", "1"}) == "hang hang");
+    CHECK(clock_verdicts() == by_clock);
+}
+
 TEST_CASE("the step budget follows the oracle's steps, to the step") {
     Module module = module_of("a.c", "int f(int a, int b) { while (a--) {} return 0; }");
     const std::string variant = "int f(int a, int b) { while (b--) {} return 0; }"; // b + 2 steps

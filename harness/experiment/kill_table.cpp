@@ -75,7 +75,8 @@ class KillTableMaker {
         std::size_t done = 0;
         for (bool more = stream.next(chunk); more; std::swap(chunk, following)) {
             batch_.load(chunk.tests, options_.jobs);
-            runs_.run([&] { more = stream.next(following); });
+            runs_.run([&] { more = stream.next(following); },
+                      total - std::min(total, done + chunk.tests.size()));
             parallel_for(variant_count_, options_.jobs, [&](std::size_t variant, unsigned) {
                 tally(chunk, runs_.verdicts(variant), result.variants[variant], last_killing_set[variant]);
             });

@@ -1,5 +1,6 @@
 #include "experiment/trial.hpp"
 
+#include "experiment/pruning.hpp"
 #include "experiment/tracer.hpp"
 #include "experiment/transformed_search.hpp"
 
@@ -89,6 +90,7 @@ struct TrialContext::State {
     TransformPlan transformed; // as `tracers` were made
     std::optional<TrialContext> call_sequences;
     Tests tests;
+    std::map<std::vector<std::size_t>, Pruning> prunings; // of one list of variants at a time
 
     explicit State(const Workbench& bench) : bench(bench), batch(bench.module(), bench.isolation()) {}
 
@@ -138,6 +140,10 @@ struct TrialContext::State {
         const std::unique_ptr<Strategy> strategy = start(trial);
         std::vector<VariantOutcome*> live(outcomes.size());
         std::iota(live.begin(), live.end(), outcomes.data());
+        if (!prunings.contains(trial.variants))
+            prunings.clear();
+        Pruning& pruning = prunings.try_emplace(trial.variants, bench, batch, trial.variants).first->second;
+        std::vector<Verdict> verdicts;
         bool more = true;
         for (std::size_t made = 0, step = 64; more && !live.empty() && made < trial.budget.tests;) {
             const double before = shared_seconds(*strategy) - (made == 0 ? strategy->child_cpu_seconds() : 0);
@@ -148,10 +154,14 @@ struct TrialContext::State {
             made += tests.size();
             batch.load(tests);
             const double shared = shared_seconds(*strategy) - before;
+            // A budget in seconds pays for every run. Early batches do not tell how many variants will last.
+            const bool prunable = !trial.budget.cpu_seconds && made > 256;
+            pruning.prepare(prunable ? live.size() : 0, std::min(trial.budget.tests - made, 8 * made), 1);
+            verdicts.resize(tests.size());
             std::erase_if(live, [&](VariantOutcome* outcome) {
                 Runner& own = runner(outcome->variant, trial.stop_at_kill);
                 const double own_before = own.cpu_seconds();
-                const std::span<const Verdict> verdicts = own.run();
+                pruning.judge(outcome->variant, own, 0, verdicts);
                 return !account_batch(trial, tests, verdicts, {shared, own.cpu_seconds() - own_before},
                                       *outcome);
             });

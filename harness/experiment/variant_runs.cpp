@@ -7,8 +7,8 @@
 namespace pest {
 
 VariantRuns::VariantRuns(const Workbench& bench, const Batch& batch, unsigned jobs)
-    : bench_(bench), batch_(batch), jobs_(jobs), seconds_(bench.module().variants.size()),
-      idle_(seconds_.size()) {}
+    : bench_(bench), batch_(batch), jobs_(jobs), pruning_(bench, batch),
+      seconds_(bench.module().variants.size()), idle_(seconds_.size()) {}
 
 // A variant that hangs can cost more than all the rest, so the costly ones go first, in the most slices.
 std::vector<VariantRuns::Slice> VariantRuns::slices() const {
@@ -44,10 +44,7 @@ void VariantRuns::run_slice(const Slice& slice) {
 
     const double before = runner->cpu_seconds();
     const std::span verdicts(&verdicts_[slice.variant * batch_.size() + slice.first], slice.count);
-    if (reach_)
-        reach_->judge(slice.variant, *runner, slice.first, verdicts);
-    else
-        std::ranges::copy(runner->run(slice.first, slice.count), verdicts.begin());
+    pruning_.judge(slice.variant, *runner, slice.first, verdicts);
     const double seconds = runner->cpu_seconds() - before;
 
     // Each kept worker holds a process and descriptors; starting one again costs a millisecond.
@@ -59,27 +56,8 @@ void VariantRuns::run_slice(const Slice& slice) {
     }
 }
 
-// Pruning costs a compile and one more run of the oracle. The choice goes by steps, so that it repeats.
-void VariantRuns::prune_once_it_pays() {
-    constexpr double steps_worth_a_compile = 1e8;
-    const std::size_t variants = seconds_.size();
-    if (reach_ || variants < 4 || bench_.isolation() == Isolation::process)
-        return;
-    for (std::size_t test = 0; test < batch_.size(); ++test)
-        steps_so_far_ += batch_.valid(test) ? static_cast<double>(batch_.oracle_steps(test)) : 0;
-    if (steps_so_far_ * static_cast<double>(variants) < steps_worth_a_compile)
-        return;
-    std::vector<Subject> subjects;
-    subjects.reserve(variants);
-    for (std::size_t variant = 0; variant < variants; ++variant)
-        subjects.push_back(bench_.subject(variant));
-    reach_.emplace(batch_, subjects);
-}
-
-void VariantRuns::run(const std::function<void()>& meanwhile) {
-    prune_once_it_pays();
-    if (reach_)
-        reach_->trace(jobs_);
+void VariantRuns::run(const std::function<void()>& meanwhile, std::size_t tests_to_come) {
+    pruning_.prepare(seconds_.size(), tests_to_come, jobs_);
     verdicts_.resize(seconds_.size() * batch_.size());
     const std::vector<Slice> work = slices();
     std::fill(seconds_.begin(), seconds_.end(), 0);

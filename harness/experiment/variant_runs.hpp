@@ -1,8 +1,7 @@
 // Every variant of a module on every test of one batch, on all cores.
 #pragma once
 
-#include "execute/reach.hpp"
-#include "experiment/workbench.hpp"
+#include "experiment/pruning.hpp"
 
 #include <mutex>
 
@@ -12,8 +11,9 @@ class VariantRuns {
   public:
     VariantRuns(const Workbench& bench, const Batch& batch, unsigned jobs);
 
-    // Runs the batch as it is loaded now, and `meanwhile` beside it.
-    void run(const std::function<void()>& meanwhile);
+    // Runs the batch as it is loaded now, and `meanwhile` beside it. Knowing of more tests lets pruning start
+    // early.
+    void run(const std::function<void()>& meanwhile, std::size_t tests_to_come = 0);
 
     std::span<const Verdict> verdicts(std::size_t variant) const;
 
@@ -26,14 +26,12 @@ class VariantRuns {
 
     std::vector<Slice> slices() const;
     void run_slice(const Slice& slice);
-    void prune_once_it_pays();
 
     const Workbench& bench_;
     const Batch& batch_;
     unsigned jobs_;
+    Pruning pruning_;
     std::vector<Verdict> verdicts_;
-    std::optional<Reach> reach_;
-    double steps_so_far_ = 0; // the oracle's
 
     std::mutex mutex_;
     std::vector<double> seconds_; // by variant, in the last run

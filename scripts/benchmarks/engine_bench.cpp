@@ -13,7 +13,7 @@ using namespace pest;
 
 namespace {
 
-constexpr int rounds = 15; // each figure is the best of these, taken in turn
+constexpr int rounds = 7; // each figure is the best of these, taken in turn
 
 double clock_seconds(clockid_t clock) {
     timespec time{};
@@ -60,93 +60,146 @@ double process_per_test(const Module& module, const std::vector<std::string>& te
     return (clock_seconds(CLOCK_MONOTONIC) - start) / count;
 }
 
-// The whole matrix with pruning, less the cells that a bare loop could not run, in CPU seconds a cell.
-double pruned_cell(const Module& module, const Tests& tests) {
-    const std::vector<Subject> variants = build_variants(module, default_jobs());
-    Batch batch(module);
-    batch.load(tests);
-    std::vector<std::unique_ptr<Runner>> runners;
-    std::vector<bool> fatal(tests.size());
-    for (const Subject& variant : variants) {
-        auto runner = std::make_unique<Runner>(batch, variant);
-        const auto verdicts = runner->run();
-        const auto stops = [](Verdict verdict) { return verdict > Verdict::wrong; };
-        // A variant that often stops would leave no test to time.
-        if (std::ranges::count_if(verdicts, stops) > std::ssize(verdicts) / 100)
-            runner.reset();
-        for (std::size_t test = 0; runner && test < tests.size(); ++test)
-            fatal[test] = fatal[test] || stops(verdicts[test]);
-        runners.push_back(std::move(runner));
-    }
-    Tests calm;
-    for (std::size_t test = 0; test < tests.size(); ++test)
-        if (!fatal[test])
-            calm.add(tests[test]);
-    batch.load(calm);
-    Reach reach(batch, variants);
-    std::vector<Verdict> verdicts(calm.size());
-    const auto seconds = [&] {
-        double sum = clock_seconds(CLOCK_THREAD_CPUTIME_ID) + reach.cpu_seconds();
-        for (const auto& runner : runners)
-            sum += runner ? runner->cpu_seconds() : 0;
-        return sum;
-    };
-    double best = 1e9;
-    for (int round = 0; round < 3; ++round) {
-        const double before = seconds();
-        reach.trace(1);
-        for (std::size_t variant = 0; variant < variants.size(); ++variant)
-            if (runners[variant])
-                reach.judge(variant, *runners[variant], 0, verdicts);
-        best = std::min(best, seconds() - before);
-    }
-    const auto timed = std::ranges::count_if(runners, [](const auto& runner) { return runner != nullptr; });
-    return best / static_cast<double>(timed * calm.size());
+double thread_seconds() { return clock_seconds(CLOCK_THREAD_CPUTIME_ID); }
+
+// The CPU seconds of this thread and of the worker.
+template <class Worker, class Work> double seconds_of(const Worker& worker, const Work& work) {
+    const double before = worker.cpu_seconds() + thread_seconds();
+    work();
+    return thread_seconds() + worker.cpu_seconds() - before;
 }
 
-void measure(const Module& module) {
+// Every variant on every test, pruned. The cells that a bare loop could not run are kept apart.
+class Matrix {
+  public:
+    explicit Matrix(const Batch& batch)
+        : tests_(batch.size()), variants_(build_variants(batch.module(), default_jobs())),
+          reach_(batch, variants_) {
+        reach_.trace(1);
+        for (std::size_t variant = 0; variant < variants_.size(); ++variant) {
+            Runner& runner = *runners_.emplace_back(std::make_unique<Runner>(batch, variants_[variant]));
+            std::vector<Verdict>& verdicts = verdicts_.emplace_back(tests_);
+            const std::size_t ran = reach_.judge(variant, runner, 0, verdicts);
+            if (!std::ranges::equal(verdicts, runner.run()))
+                fail("pruning changes a verdict of {}", batch.module().variants[variant].name);
+            std::vector<Cell> cells = reach_.needed_cells(variant, 0, tests_);
+            std::erase_if(cells, [&](const Cell& cell) { return verdicts[cell.test] <= Verdict::wrong; });
+            stopped_seconds += seconds_of(runner, [&] { runner.run(cells); });
+            stopped += cells.size();
+            run += ran;
+            failed += std::ranges::count_if(verdicts, kills);
+        }
+    }
+
+    std::size_t size() const { return variants_.size() * tests_; }
+    double marking_seconds() {
+        return seconds_of(reach_, [&] { reach_.trace(1); });
+    }
+
+    double calm_seconds() {
+        double sum = 0;
+        for (std::size_t variant = 0; variant < variants_.size(); ++variant) {
+            sum += seconds_of(*runners_[variant], [&] {
+                std::vector<Cell> cells = reach_.needed_cells(variant, 0, tests_);
+                std::erase_if(
+                    cells, [&](const Cell& cell) { return verdicts_[variant][cell.test] > Verdict::wrong; });
+                runners_[variant]->run(cells);
+            });
+        }
+        return sum;
+    }
+
+    std::size_t run = 0;
+    std::size_t failed = 0;
+    std::size_t stopped = 0; // by a crash, a hang, a limit or an exit
+    double stopped_seconds = 0;
+
+  private:
+    std::size_t tests_;
+    std::vector<Subject> variants_;
+    Reach reach_;
+    std::vector<std::unique_ptr<Runner>> runners_;
+    std::vector<std::vector<Verdict>> verdicts_;
+};
+
+// CPU seconds for the whole of one matrix or of many.
+struct Costs {
+    double bare = 0;
+    double guarded = 0;
+    double marking = 0;
+    double variants = 0;
+    double stopping = 0;
+    double cells = 0;
+    double run = 0;
+    double failed = 0;
+    double stopped = 0;
+
+    void add(const Costs& more, double weight) {
+        for (const auto part :
+             {&Costs::bare, &Costs::guarded, &Costs::marking, &Costs::variants, &Costs::stopping,
+              &Costs::cells, &Costs::run, &Costs::failed, &Costs::stopped})
+            this->*part += more.*part * weight;
+    }
+
+    void print(std::string_view name) const {
+        fmt::print(
+            "{:<10} bare {:>4.0f} ns  protected {:.2f}x  matrix {:.2f}x (marking {:.2f}x)  run {:>4.1f}%  "
+            "fail {:>4.1f}%  stop {:.2f}% at {:.1f} us\n",
+            name, bare / (cells - stopped) * 1e9, guarded / bare, (marking + variants) / bare, marking / bare,
+            100 * run / cells, 100 * failed / cells, 100 * stopped / cells,
+            stopped > 0 ? stopping / stopped * 1e6 : 0);
+    }
+};
+
+void measure(const Module& module, Costs& corpus) {
     const bool tiny = module.name == "triangle";
     Batch batch(module);
     Tests tests;
     std::vector<std::string> plain;
     const auto model = load_input_model(module);
     Random random(1);
-    while (tests.size() < (tiny ? 200'000 : 10'000))
+    while (tests.size() < (tiny ? 100'000 : 5'000))
         tests.add(plain.emplace_back(random_test(*model, random)));
     batch.load(tests);
-    Runner runner(batch, build_subject(module, module.oracle));
+    Runner oracle(batch, build_subject(module, module.oracle));
     const BareLoop bare_loop = load_bare_loop(module, batch.signature());
+    Matrix matrix(batch);
 
-    double bare = 1e9;
-    double guarded = 1e9;
+    Costs best{.bare = 1e9, .guarded = 1e9, .marking = 1e9, .variants = 1e9};
     for (int round = 0; round < rounds; ++round) {
-        const double before = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
+        const double before = thread_seconds();
         bare_loop(plain);
-        const double between = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
-        const double worker = runner.cpu_seconds();
-        if (std::ranges::any_of(runner.run(), kills) || runner.forked_cells() != 0)
-            fail("the oracle of {} disagrees with itself, or leaves the in-place path", module.name);
-        bare = std::min(bare, between - before);
-        guarded = std::min(guarded,
-                           runner.cpu_seconds() - worker + clock_seconds(CLOCK_THREAD_CPUTIME_ID) - between);
+        best.bare = std::min(best.bare, thread_seconds() - before);
+        best.guarded = std::min(best.guarded, seconds_of(oracle, [&] { oracle.run(); }));
+        best.marking = std::min(best.marking, matrix.marking_seconds());
+        best.variants = std::min(best.variants, matrix.calm_seconds());
     }
+    if (std::ranges::any_of(oracle.run(), kills) || oracle.forked_cells() != 0)
+        fail("the oracle of {} disagrees with itself, or leaves the in-place path", module.name);
     const auto count = static_cast<double>(tests.size());
-    const double pruned = pruned_cell(module, tests);
-    fmt::print(
-        "{:<10} bare {:>5.0f} ns   protected {:>5.0f} ns = {:.2f}x   pruned matrix {:>5.0f} ns = {:.2f}x\n",
-        module.name, bare / count * 1e9, guarded / count * 1e9, guarded / bare, pruned * 1e9,
-        pruned * count / bare);
+    const double protected_cell = best.guarded / count;
+    best.cells = static_cast<double>(matrix.size());
+    best.run = static_cast<double>(matrix.run);
+    best.failed = static_cast<double>(matrix.failed);
+    best.stopped = static_cast<double>(matrix.stopped);
+    best.stopping = matrix.stopped_seconds;
+    best.bare *= (best.cells - best.stopped) / count;
+    best.guarded *= (best.cells - best.stopped) / count;
+    best.print(module.name);
+    corpus.add(best, 1 / count); // as if every module had as many tests
     if (tiny) {
         const double process = process_per_test(module, plain);
         fmt::print("{:<10} a process per test {:.0f} us: {:.0f}x a protected cell\n", "", process * 1e6,
-                   process / (guarded / count));
+                   process / protected_cell);
     }
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
+    Costs corpus;
     for (const std::string& name :
          argc > 1 ? std::vector<std::string>(argv + 1, argv + argc) : built_in_modules())
-        measure(load_module(name));
+        measure(load_module(name), corpus);
+    corpus.print("all");
 }

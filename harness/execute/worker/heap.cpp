@@ -23,7 +23,7 @@ bool heap_used = false;
 namespace {
 
 constexpr std::size_t unit = 16;
-constexpr std::size_t arena_bytes = 32 * gibibyte;
+constexpr std::size_t arena_bytes = __PEST_HEAP_BYTES;
 
 // Apart from the block's bytes, so that a freed block keeps them, and damage to it is noticed.
 struct Header {

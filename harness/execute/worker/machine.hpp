@@ -8,10 +8,9 @@
 
 namespace pest::worker {
 
-// Each is far from the others and from the worker's own state, with nothing mapped around it.
-inline constexpr std::uintptr_t heap_address = 0x200000000000;
-inline constexpr std::uintptr_t stack_address = 0x210000000000;
-inline constexpr std::uintptr_t input_address = 0x220000000000;
+inline constexpr std::uintptr_t heap_address = __PEST_HEAP_ADDRESS;
+inline constexpr std::uintptr_t stack_address = __PEST_STACK_ADDRESS;
+inline constexpr std::uintptr_t input_address = __PEST_INPUT_ADDRESS;
 
 using Entry = __pest_result (*)(char*, unsigned long);
 

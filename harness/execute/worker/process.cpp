@@ -9,6 +9,7 @@
 #include <ctime>
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 #include <span>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -34,6 +35,7 @@ using Start = int (*)(Main, int, char**, void (*)(), void (*)(), void (*)(), voi
 
 Start start_of_libc = nullptr;
 Main main_of_subject = nullptr;
+pthread_t first_thread;
 std::span<void (*)()> finalisers;
 
 int find_finalisers(dl_phdr_info* program, std::size_t, void*) {
@@ -211,9 +213,22 @@ __pest_result __pest_return_text(const char* text, unsigned long size) {
 int pest_no_main() asm("main");
 int pest_no_main() { give_up("the program has no main"); }
 
+// The C library would go back to the caller of main, which only a whole program has.
+void pthread_exit(void* result) {
+    if (!process.settings.whole_program && pthread_self() == first_thread)
+        end_cell(__pest_exited);
+    reinterpret_cast<void (*)(void*)>(dlsym(RTLD_NEXT, "pthread_exit"))(result);
+    __builtin_unreachable();
+}
+
+[[noreturn]] void thrd_exit(int result) {
+    pthread_exit(reinterpret_cast<void*>(static_cast<std::intptr_t>(result)));
+}
+
 // The subject's start-up code calls this in place of the C library's, before any of its initialisers.
 [[noreturn]] int __libc_start_main(Main main, int, char**, void (*)(), void (*)(), void (*)(), void*) {
     main_of_subject = main;
+    first_thread = pthread_self();
     start_of_libc = reinterpret_cast<Start>(dlsym(RTLD_NEXT, "__libc_start_main"));
     map_memory();
     limit_heap(process.settings.heap_bytes);

@@ -30,8 +30,8 @@ extern Process process;
 
 inline LivePage& live() { return *reinterpret_cast<LivePage*>(__PEST_STEPS_ADDRESS & ~(page_bytes - 1)); }
 
-inline constexpr std::size_t input_zone_bytes = std::size_t{64} << 20U;
-inline constexpr std::size_t stack_bytes = std::size_t{8} << 20U;
+inline constexpr std::size_t input_zone_bytes = __PEST_INPUT_BYTES;
+inline constexpr std::size_t stack_bytes = __PEST_STACK_BYTES;
 // The stack starts this far into its last page, so that a shallow subject leaves little to clear.
 inline constexpr std::size_t shallow_stack_bytes = 256;
 

@@ -9,6 +9,14 @@
 #define __PEST_STEPS_ADDRESS 0x7ff00800UL
 #define __PEST_CELL_ADDRESS 0x7ff00808UL
 
+/* Each is far from the others and from the worker's own state, with nothing mapped around it. */
+#define __PEST_HEAP_ADDRESS 0x200000000000UL
+#define __PEST_HEAP_BYTES (32UL << 30)
+#define __PEST_STACK_ADDRESS 0x210000000000UL
+#define __PEST_STACK_BYTES (8UL << 20)
+#define __PEST_INPUT_ADDRESS 0x220000000000UL
+#define __PEST_INPUT_BYTES (64UL << 20)
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -1,18 +1,15 @@
 // Runs before any optimisation: counts steps, and settles what the optimiser could otherwise decide.
-#include "instrument/steps_pass/flow.hpp"
+#include "instrument/steps_pass/steps.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/MDBuilder.h>
-#include <llvm/IR/Module.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/PassPlugin.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
+using namespace pest::instrument;
 
 namespace {
 
@@ -25,54 +22,59 @@ bool in_standard_library(const Function& function) {
     return name.starts_with("S") || name.starts_with("9__gnu_cxx") || function.getName() == "_ZnwmPv";
 }
 
-// Returns a builder for a cold block that never returns.
-IRBuilder<> dead_end_if(Value* condition, Instruction* before) {
-    MDNode* const unlikely = MDBuilder(before->getContext()).createUnlikelyBranchWeights();
-    return IRBuilder<>(SplitBlockAndInsertIfThen(condition, before, true, unlikely));
-}
-
-void count_step(Instruction* before, bool checked) {
-    Module& module = *before->getModule();
+void place_step(Instruction* before, bool checked) {
     IRBuilder<> builder(before);
-    auto* steps = cast<GlobalVariable>(module.getOrInsertGlobal("__pest_steps", builder.getInt64Ty()));
-    steps->setVisibility(GlobalValue::HiddenVisibility);
-    MDNode* const unchecked = MDNode::get(module.getContext(), {});
-    LoadInst* const before_step = builder.CreateLoad(builder.getInt64Ty(), steps);
-    Value* const left = builder.CreateSub(before_step, builder.getInt64(1));
-    before_step->setMetadata(LLVMContext::MD_nosanitize, unchecked);
-    builder.CreateStore(left, steps)->setMetadata(LLVMContext::MD_nosanitize, unchecked);
-    if (!checked)
-        return;
-    CallInst* const stop =
-        dead_end_if(builder.CreateIsNeg(left), before)
-            .CreateCall(module.getOrInsertFunction("__pest_out_of_steps", builder.getVoidTy()));
-    stop->setDoesNotReturn();
-    stop->setDoesNotThrow();
-    stop->addFnAttr(Attribute::Cold);
+    builder
+        .CreateCall(before->getModule()->getOrInsertFunction(step_placeholder, builder.getVoidTy(),
+                                                             builder.getInt1Ty()),
+                    builder.getInt1(checked))
+        ->setDoesNotThrow();
 }
 
-void count_steps(Function& function) {
+// An unchecked step merges with its neighbours once inlined, and the worker checks at the cell's end. So a
+// function's own step is checked only where calls could otherwise go on for long without a check.
+class EntryChecks {
+  public:
+    bool needed(const Function& function) { return unchecked_steps(function) > most; }
+
+  private:
+    static constexpr unsigned most = 256;
+    static constexpr StringRef assertion_failure = "_ZSt21__glibcxx_assert_failPKciS0_S0_";
+
+    // An upper bound for one call, but for the further rounds of loops.
+    unsigned unchecked_steps(const Function& function) {
+        if (const auto [known, added] = steps_.try_emplace(&function, most + 1); !added)
+            return known->second;
+        unsigned steps = 1;
+        for (const Instruction& instruction : instructions(function)) {
+            const auto* call = dyn_cast<CallBase>(&instruction);
+            if (call == nullptr || isa<IntrinsicInst>(call))
+                continue;
+            const Function* const callee = call->getCalledFunction();
+            // Code that is out of sight may call back.
+            if (callee != nullptr && !callee->isDeclaration() && !callee->isInterposable())
+                steps += unchecked_steps(*callee);
+            else if (callee == nullptr ||
+                     !is_contained({step_placeholder, assertion_failure}, callee->getName()))
+                steps += most;
+            steps = std::min(steps, most + 1);
+        }
+        return steps_[&function] = steps;
+    }
+
+    DenseMap<const Function*, unsigned> steps_;
+};
+
+void place_steps(Function& function, bool checked) {
     SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
     FindFunctionBackedges(function, back_edges);
     SetVector<Instruction*> places;
     for (const auto& [latch, header] : back_edges)
         places.insert(const_cast<Instruction*>(&*header->getFirstInsertionPt()));
-    if (!in_standard_library(function)) {
-        // Splitting the entry block must not leave a fixed-size local behind, outside it.
-        BasicBlock& entry = function.getEntryBlock();
-        Instruction* const first = &*entry.getFirstNonPHIOrDbgOrAlloca();
-        for (Instruction& later : make_early_inc_range(make_range(first->getIterator(), entry.end())))
-            if (auto* local = dyn_cast<AllocaInst>(&later); local != nullptr && local->isStaticAlloca())
-                local->moveBefore(first);
-        // A function that calls nothing cannot run on for ever but in its loops, so its own step goes
-        // unchecked, and merges with its neighbours once inlined. The worker checks at the cell's end.
-        const auto calls = [](const Instruction& one) {
-            return isa<CallBase>(one) && !isa<IntrinsicInst>(one);
-        };
-        count_step(first, any_of(instructions(function), calls));
-    }
+    if (!in_standard_library(function))
+        place_step(hoist_fixed_locals(function), checked);
     for (Instruction* place : places)
-        count_step(place, true);
+        place_step(place, true);
 }
 
 // Clang returns through a local that a C function which falls off its end never sets.
@@ -86,6 +88,23 @@ void zero_unset_result(ReturnInst& exit) {
     if (local != nullptr && local->isStaticAlloca() && none_of(local->users(), stores_parameter))
         IRBuilder<>(&*local->getParent()->getFirstNonPHIOrDbgOrAlloca())
             .CreateStore(Constant::getNullValue(local->getAllocatedType()), local);
+}
+
+// Clang zeroes a local where it is declared, and a goto or a switch may jump over that. Such a local has no
+// marked lifetime, and cannot be used in the first block.
+void zero_bypassed_locals(Function& function) {
+    BasicBlock& entry = function.getEntryBlock();
+    const auto rules_out = [&](const User* user) {
+        const auto* instruction = cast<Instruction>(user);
+        return instruction->getParent() == &entry || instruction->isLifetimeStartOrEnd();
+    };
+    IRBuilder<> builder(entry.getTerminator());
+    for (Instruction& instruction : entry)
+        if (auto* local = dyn_cast<AllocaInst>(&instruction); local != nullptr && local->isStaticAlloca() &&
+                                                              !local->use_empty() &&
+                                                              none_of(local->users(), rules_out))
+            builder.CreateMemSet(local, builder.getInt8(0),
+                                 *local->getAllocationSize(function.getDataLayout()), local->getAlign());
 }
 
 // The processor traps on the least integer divided by -1, but a folded division would not.
@@ -113,6 +132,7 @@ void define_behaviour(Function& function) {
         else if (auto* call = dyn_cast<CallBase>(&instruction))
             call->removeFnAttr(Attribute::Builtin); // or `new` could be elided, and its memory undefined
     }
+    zero_bypassed_locals(function);
     for_each(exits, [](ReturnInst* exit) { zero_unset_result(*exit); });
     for_each(divisions, [](BinaryOperator* division) { trap_overflow(*division); });
 }
@@ -142,18 +162,32 @@ void note_floating_point_access(Module& module) {
     note->setLinkage(GlobalValue::WeakAnyLinkage);
 }
 
+// For the marks tool, which compares variants with their oracle.
+void embed_bitcode(Module& module) {
+    GlobalVariable* const request = module.getNamedGlobal("__pest_keep_bitcode");
+    if (request == nullptr)
+        return;
+    request->eraseFromParent();
+    SmallString<0> bitcode;
+    BitcodeWriter writer(bitcode);
+    writer.writeModule(module);
+    writer.writeStrtab();
+    embedBufferInModule(module, {bitcode, ""}, bitcode_section);
+}
+
 struct StepsPass : PassInfoMixin<StepsPass> {
     static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
+        EntryChecks checks;
         for (Function& function : module) {
             if (function.isDeclaration() || function.hasFnAttribute(Attribute::Naked))
                 continue;
             define_behaviour(function);
             if (!function.getName().contains("__pest_"))
-                count_steps(function);
+                place_steps(function, checks.needed(function));
         }
         note_floating_point_access(module);
-        pest::instrument::summarise_flow(module);
-        pest::instrument::mark_blocks(module);
+        embed_bitcode(module);
+        count_placed_steps(module);
         return PreservedAnalyses::none();
     }
     static bool isRequired() { return true; }

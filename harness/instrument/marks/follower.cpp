@@ -1,0 +1,392 @@
+#include "instrument/marks/follower.hpp"
+
+#include "instrument/marks/guards.hpp"
+#include "instrument/steps_pass/steps.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace pest::instrument {
+namespace {
+
+// Past any of these a variant is marked instead. The sizes are in instructions.
+constexpr std::size_t most_inlined = 1500;
+constexpr std::size_t most_for_one_variant = 3000;
+constexpr std::size_t most_for_one_function = 20000;
+constexpr std::uint64_t most_local_bytes = 32768;
+constexpr std::uint32_t most_steps_alone = 4096;
+
+Instruction* first_work(BasicBlock& block) {
+    return &*find_if_not(block, [](const Instruction& instruction) {
+        return isa<PHINode, LandingPadInst>(instruction) || is_fixed_local(instruction);
+    });
+}
+
+// Nothing can be put between its instructions, or kept in its frame.
+bool is_rigid(const Function& function) {
+    return function.callsFunctionThatReturnsTwice() || any_of(function, [](const BasicBlock& block) {
+               return isa<IndirectBrInst, CallBrInst>(block.getTerminator()) || block.hasAddressTaken() ||
+                      block.getTerminatingMustTailCall() != nullptr;
+           });
+}
+
+class Weaver {
+  public:
+    Weaver(Follower& follower, Function& oracle, Function& variant, const Pairing& pairing)
+        : follower_(follower), marked_(follower.marked), oracle_(oracle), variant_(variant),
+          pairing_(pairing), copy_(*marked_.copy_of(&oracle)), builder_(oracle.getContext()) {}
+
+    void weave() {
+        inline_unpaired_calls();
+        if (!reserve_locals())
+            return follower_.mark_on_entry(oracle_);
+        for (Instruction& instruction : instructions(variant_))
+            for (const Access& access : accesses_of(instruction))
+                bases_[&instruction].push_back(base_of(access.pointer));
+        for (BasicBlock& block : variant_)
+            for (PHINode& phi : make_early_inc_range(block.phis()))
+                if (pairing_.partner(&phi) == nullptr)
+                    DemotePHIToStack(&phi);
+        for (BasicBlock& block : oracle_)
+            weave_block(block);
+        for (const auto& [value, copy] : computed_)
+            if (AllocaInst* slot = slots_.lookup(value))
+                IRBuilder<>(copy->getNextNode()).CreateStore(copy, slot);
+        marked_.growth[&oracle_] += size_;
+    }
+
+  private:
+    AllocaInst* new_slot(Type* type) { return IRBuilder<>(&copy_.front().front()).CreateAlloca(type); }
+    void mark() { builder_.CreateStore(builder_.getInt8(1), follower_.mark); }
+
+    void inline_unpaired_calls() {
+        SmallVector<CallBase*> calls;
+        for (Instruction& instruction : instructions(variant_))
+            if (isa<CallBase>(instruction) && pairing_.partner(&instruction) == nullptr)
+                calls.push_back(cast<CallBase>(&instruction));
+        for (std::size_t next = 0, size = 0; next < calls.size(); ++next) {
+            Function* const callee = calls[next]->getCalledFunction();
+            if (callee == nullptr || callee->isDeclaration() || callee->isInterposable() ||
+                callee == &variant_ || callee->isVarArg() || is_rigid(*callee) ||
+                size + callee->getInstructionCount() > most_inlined)
+                continue;
+            size += callee->getInstructionCount();
+            // Whatever throws is an effect, so no follower gets that far.
+            auto* const invoke = dyn_cast<InvokeInst>(calls[next]);
+            InlineFunctionInfo inlined;
+            InlineFunction(invoke != nullptr ? *changeToCall(invoke) : *calls[next], inlined);
+            append_range(calls, inlined.InlinedCallSites);
+        }
+    }
+
+    // The variant's locals take room on its stack whether or not a follower uses them.
+    bool reserve_locals() {
+        std::uint64_t bytes = 0;
+        for (const Instruction& local : variant_.front())
+            bytes += is_fixed_local(local) ? extent_of(&local) : 0;
+        if (bytes > most_local_bytes)
+            return false;
+        if (bytes > 64) {
+            FunctionType* const type = FunctionType::get(builder_.getVoidTy(), builder_.getPtrTy(), false);
+            IRBuilder<>(marked_.copy_of(first_work(oracle_.front())))
+                .CreateCall(InlineAsm::get(type, "", "r", true),
+                            new_slot(ArrayType::get(builder_.getInt8Ty(), bytes)));
+        }
+        return true;
+    }
+
+    // The variant's value where the builder stands; null if it cannot be had.
+    Value* value_of(Value* value) {
+        if (auto* constant = dyn_cast<Constant>(value))
+            return follower_.copy_of(constant);
+        if (Value* known = at_hand_.lookup(value))
+            return known;
+        const Value* const twin = pairing_.partner(value);
+        if (twin != nullptr && (isa<Argument>(twin) || is_fixed_local(*twin)))
+            return marked_.copy_of(twin);
+        if (!isa<Instruction>(value) || !value->getType()->isSized())
+            return nullptr;
+        AllocaInst*& slot = twin != nullptr ? marked_.latest[twin] : slots_[value];
+        if (is_fixed_local(*value)) {
+            if (slot == nullptr)
+                slot = cast<AllocaInst>(
+                    IRBuilder<>(&copy_.front().front()).Insert(cast<AllocaInst>(value)->clone()));
+            return slot;
+        }
+        if (slot == nullptr) {
+            slot = new_slot(value->getType());
+            if (auto* made = twin != nullptr ? cast<Instruction>(marked_.copy_of(twin)) : nullptr)
+                IRBuilder<>(&**made->getInsertionPointAfterDef()).CreateStore(made, slot);
+        }
+        return at_hand_[value] = builder_.CreateLoad(value->getType(), slot);
+    }
+
+    // The oracle's side.
+
+    void weave_block(BasicBlock& block) {
+        BasicBlock* const twin_block = pairing_.partner(&block);
+        Instruction* variant_next = twin_block != nullptr ? first_work(*twin_block) : nullptr;
+        for (Instruction* own = first_work(block); own != nullptr; own = own->getNextNode()) {
+            Instruction* const place = marked_.copy_of(own);
+            Instruction* const twin = pairing_.partner(own);
+            builder_.SetInsertPoint(place);
+            if (block.isLandingPad() && twin_block == nullptr && own == first_work(block))
+                mark();
+            if (variant_next != nullptr && variant_next != twin)
+                go_alone(variant_next, place);
+            if (twin != nullptr)
+                meet(*own, *twin, variant_next == twin);
+            else
+                require_unseen(*own);
+            variant_next = twin != nullptr ? twin->getNextNode() : nullptr;
+        }
+    }
+
+    void mark_if(Value* condition) {
+        if (const auto* known = dyn_cast<ConstantInt>(condition))
+            return known->isOne() ? mark() : void();
+        Instruction* const place = &*builder_.GetInsertPoint();
+        builder_.SetInsertPoint(SplitBlockAndInsertIfThen(condition, place, false));
+        mark();
+        builder_.SetInsertPoint(place);
+    }
+
+    ConstantInt* number_of(const Instruction* meeting) {
+        return builder_.getInt32(meetings_.try_emplace(meeting, meetings_.size() + 1).first->second);
+    }
+
+    void meet(Instruction& own, Instruction& twin, bool together) {
+        at_hand_.clear();
+        Value* differs = builder_.getFalse();
+        if (!together)
+            differs =
+                bits_differ(builder_, builder_.CreateLoad(builder_.getInt32Ty(), awaited_), number_of(&twin));
+        for (const Use& operand : own.operands()) {
+            Value* const other = twin.getOperand(operand.getOperandNo());
+            if (isa<BasicBlock>(operand) || pairing_.same(operand, other))
+                continue;
+            Value* const value = value_of(other);
+            if (value == nullptr)
+                return mark();
+            differs = builder_.CreateOr(
+                bits_differ(builder_, marked_.copy_of(&own)->getOperand(operand.getOperandNo()), value),
+                differs);
+        }
+        mark_if(differs);
+    }
+
+    // For what the oracle does and the variant does not.
+    void require_unseen(Instruction& own) {
+        Instruction* const copy = marked_.copy_of(&own);
+        const auto written = marked_.writes.of(own);
+        const auto is_private = [&](const Value* pointer) { return pairing_.is_private(base_of(pointer)); };
+        if (!written || isa<ReturnInst, ResumeInst, AllocaInst>(own))
+            return mark();
+        if (!all_of(*written, is_private))
+            return mark_if(would_change_memory(builder_, *copy));
+        const auto* call = dyn_cast<CallBase>(&own);
+        if (call == nullptr || call->getCalledFunction()->isDeclaration())
+            return;
+        // The mark stays if the call does not return, and keeps the callee's followers still.
+        Value* const before = builder_.CreateLoad(builder_.getInt8Ty(), follower_.mark);
+        mark();
+        IRBuilder<>(isa<InvokeInst>(copy) ? &cast<InvokeInst>(copy)->getNormalDest()->front()
+                                          : copy->getNextNode())
+            .CreateStore(before, follower_.mark);
+    }
+
+    // The variant's side.
+
+    BasicBlock* new_block() { return BasicBlock::Create(copy_.getContext(), "", &copy_, rejoined_); }
+
+    BasicBlock* block_from(Instruction* start) {
+        BasicBlock*& block = stretches_[start];
+        return block != nullptr ? block : block = new_block();
+    }
+
+    bool has_room() const {
+        return size_ < most_for_one_variant &&
+               marked_.growth.lookup(&oracle_) + size_ < most_for_one_function;
+    }
+
+    void go_alone(Instruction* start, Instruction* place) {
+        if (!has_room())
+            return mark();
+        BasicBlock* const before = place->getParent();
+        rejoined_ = before->splitBasicBlock(place);
+        before->getTerminator()->eraseFromParent();
+        builder_.SetInsertPoint(lost_ = new_block());
+        mark();
+        builder_.CreateBr(rejoined_);
+
+        stretches_.clear();
+        builder_.SetInsertPoint(before);
+        builder_.CreateStore(builder_.getInt32(most_steps_alone), steps_left_);
+        Value* const stopped =
+            builder_.CreateIsNotNull(builder_.CreateLoad(builder_.getInt8Ty(), follower_.mark));
+        builder_.CreateCondBr(stopped, rejoined_, block_from(start));
+        for (std::size_t next = 0; next < stretches_.size(); ++next) {
+            auto [instruction, block] = stretches_.begin()[next];
+            builder_.SetInsertPoint(block);
+            at_hand_.clear();
+            while (instruction != nullptr && run_alone(*instruction))
+                instruction = instruction->getNextNode();
+            if (builder_.GetInsertBlock()->getTerminator() == nullptr)
+                builder_.CreateBr(lost_);
+        }
+        builder_.SetInsertPoint(place);
+    }
+
+    void require(Value* condition) {
+        if (condition == builder_.getTrue())
+            return;
+        BasicBlock* const next = new_block();
+        builder_.CreateCondBr(condition, next, lost_);
+        builder_.SetInsertPoint(next);
+    }
+
+    // Whether the follower goes on to the next instruction.
+    bool run_alone(Instruction& instruction) {
+        if (pairing_.partner(&instruction) != nullptr) {
+            builder_.CreateStore(number_of(&instruction), awaited_);
+            builder_.CreateBr(rejoined_);
+            return false;
+        }
+        if (instruction.isLifetimeStartOrEnd())
+            return pairing_.is_private(base_of(instruction.getOperand(1)));
+        const auto accesses = accesses_of(instruction);
+        if (!has_room() || (accesses.empty() && !only_computes(instruction)))
+            return false;
+        ++size_;
+        if (is_step(instruction)) {
+            Value* const left = builder_.CreateSub(builder_.CreateLoad(builder_.getInt32Ty(), steps_left_),
+                                                   builder_.getInt32(1));
+            builder_.CreateStore(left, steps_left_);
+            require(builder_.CreateIsNotNull(left));
+        }
+        SmallVector<Value*> operands;
+        for (Value* operand : instruction.operand_values()) {
+            auto* const block = dyn_cast<BasicBlock>(operand);
+            if (operands.emplace_back(block ? block_from(&block->front()) : value_of(operand)) == nullptr)
+                return false;
+        }
+        Instruction* const copy = instruction.clone();
+        for (Use& operand : copy->operands())
+            operand = operands[operand.getOperandNo()];
+        drop_promises(*copy);
+        for (std::size_t at = 0; at < accesses.size(); ++at)
+            require_harmless(instruction, accesses[at], at, *copy);
+        computed_.emplace_back(&instruction, builder_.Insert(copy));
+        at_hand_[&instruction] = copy;
+        return true;
+    }
+
+    // Outside the heap and the test, what lies beyond an object differs from one executable to the next.
+    void require_harmless(Instruction& instruction, const Access& access, std::size_t number,
+                          Instruction& copy) {
+        const auto known = bases_.find(&instruction);
+        Value* const base = known != bases_.end() ? known->second[number] : base_of(access.pointer);
+        Value* const start =
+            base != nullptr && !may_have_ended(*base, instruction) ? value_of(base) : nullptr;
+        Value* const pointer = value_of(access.pointer);
+        Value* const bytes = value_of(access.bytes);
+        Value* inside = builder_.getFalse();
+        if (start != nullptr)
+            inside =
+                lies_within(builder_, pointer, bytes, start, std::min(extent_of(base), extent_of(start)));
+        require(isa_and_nonnull<AllocaInst, GlobalVariable>(base) || inside == builder_.getTrue()
+                    ? inside
+                    : builder_.CreateOr(inside, lies_in_heap_or_test(builder_, pointer, bytes)));
+        if (!access.writes)
+            return;
+        if (const auto* global = dyn_cast_or_null<GlobalVariable>(base); global && global->isConstant())
+            return require(builder_.getFalse());
+        if (pairing_.is_private(base))
+            return;
+        require(builder_.CreateNot(would_change_memory(builder_, copy)));
+        if (auto* store = dyn_cast<StoreInst>(&copy)) // it must still fail on memory that is read-only
+            store->setVolatile(true);
+    }
+
+    Follower& follower_;
+    MarkedCopy& marked_;
+    Function& oracle_;
+    Function& variant_;
+    const Pairing& pairing_;
+    Function& copy_;
+    IRBuilder<> builder_;
+    AllocaInst* awaited_ =
+        new_slot(builder_.getInt32Ty()); // the number of the meeting that the follower is at
+    AllocaInst* steps_left_ = new_slot(builder_.getInt32Ty());
+    std::size_t size_ = 0;
+    DenseMap<const Instruction*, unsigned> meetings_;
+    DenseMap<const Instruction*, SmallVector<Value*, 2>>
+        bases_;                                 // of its accesses, found while there were phis
+    DenseMap<const Value*, AllocaInst*> slots_; // the variant's own values and locals
+    std::vector<std::pair<const Value*, Instruction*>> computed_;
+    DenseMap<const Value*, Value*> at_hand_; // since the start of the stretch
+
+    // Of the present go_alone.
+    MapVector<Instruction*, BasicBlock*> stretches_;
+    BasicBlock* rejoined_ = nullptr;
+    BasicBlock* lost_ = nullptr;
+};
+
+} // namespace
+
+Constant* Follower::copy_of(Constant* constant) {
+    if (isa<ConstantData>(constant))
+        return constant;
+    const auto* global = dyn_cast<GlobalValue>(constant);
+    if (const GlobalValue* own = global != nullptr ? globals.in_oracle(*global) : nullptr)
+        return marked.copy_of(own);
+    if (const auto* function = dyn_cast<Function>(constant)) {
+        const StringRef name = function->getName();
+        const GlobalValue* const present = marked.module->getNamedValue(name);
+        if (!function->isDeclaration() || (present != nullptr && !present->isDeclaration()) ||
+            !(function->isIntrinsic() ||
+              is_contained({"memcmp", "bcmp", "memchr", step_placeholder.data()}, name)))
+            return nullptr;
+        return cast<Constant>(
+            marked.module->getOrInsertFunction(name, function->getFunctionType()).getCallee());
+    }
+    if (global != nullptr
+            ? !isa<GlobalVariable>(global) || global->isDeclaration()
+            : !isa<ConstantAggregate, ConstantExpr>(constant) || isa<PtrToIntOperator>(constant))
+        return nullptr;
+    if (const auto [known, added] = constants.try_emplace(constant); !added)
+        return known->second;
+    SmallVector<Constant*> parts;
+    for (Value* part : constant->operand_values())
+        if (parts.emplace_back(copy_of(cast<Constant>(part))) == nullptr)
+            return nullptr;
+    Constant* copy = nullptr;
+    if (const auto* variable = dyn_cast<GlobalVariable>(constant))
+        copy = new GlobalVariable(*marked.module, variable->getValueType(), variable->isConstant(),
+                                  GlobalValue::InternalLinkage, parts[0]);
+    else if (const auto* expression = dyn_cast<ConstantExpr>(constant))
+        copy = expression->getWithOperands(parts);
+    else if (auto* record = dyn_cast<StructType>(constant->getType()))
+        copy = ConstantStruct::get(record, parts);
+    else if (auto* array = dyn_cast<ArrayType>(constant->getType()))
+        copy = ConstantArray::get(array, parts);
+    return constants[constant] = copy;
+}
+
+void Follower::mark_on_entry(const Function& oracle) {
+    IRBuilder<> builder(marked.copy_of(first_work(const_cast<BasicBlock&>(oracle.front()))));
+    builder.CreateStore(builder.getInt8(1), mark);
+}
+
+void follow(Follower& follower, Function& oracle, Function& variant, const Pairing& pairing) {
+    if (is_rigid(oracle) || is_rigid(variant))
+        follower.mark_on_entry(oracle);
+    else
+        Weaver(follower, oracle, variant, pairing).weave();
+}
+
+} // namespace pest::instrument

@@ -1,0 +1,42 @@
+// Weaves variants into a copy of the oracle, so that one run tells which of them could behave otherwise.
+//
+// The oracle carries out each paired instruction for both sides. Where the variant has instructions of its
+// own, a follower runs them, on values of its own, as far as its next paired one. The oracle must arrive at
+// that same instruction with equal operands, and on the way neither side may change memory that the other can
+// see. If all of that holds throughout, the variant has the oracle's effects in the oracle's order. Anything
+// else sets the variant's mark, which also stops its followers. Their steps count with the oracle's, so a run
+// within the budget shows that each unmarked variant is within it too.
+#pragma once
+
+#include "instrument/marks/pairing.hpp"
+
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+namespace pest::instrument {
+
+struct MarkedCopy {
+    llvm::ValueToValueMapTy of; // the oracle's values
+    std::unique_ptr<llvm::Module> module;
+    llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> latest; // where followers find the oracle's values
+    llvm::DenseMap<const llvm::Function*, std::size_t> growth;    // in followers' instructions
+    Writes writes;                                                // the oracle's
+
+    template <class Kind> Kind* copy_of(const Kind* value) { return llvm::cast<Kind>(&*of[value]); }
+};
+
+// One variant, as the marked copy refers to it.
+struct Follower {
+    MarkedCopy& marked;
+    const GlobalPairs& globals;
+    llvm::Constant* mark;                                                // a byte
+    llvm::DenseMap<const llvm::Constant*, llvm::Constant*> constants{0}; // the variant's, as copied so far
+
+    // Null for one that the marked copy cannot have, such as a function that the oracle lacks.
+    llvm::Constant* copy_of(llvm::Constant* constant);
+    void mark_on_entry(const llvm::Function& oracle);
+};
+
+// Spoils `variant` for any further pairing.
+void follow(Follower& follower, llvm::Function& oracle, llvm::Function& variant, const Pairing& pairing);
+
+} // namespace pest::instrument

@@ -1,0 +1,29 @@
+// The conditions that the marked oracle tests as it runs.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace pest::instrument {
+
+llvm::Value* bits_differ(llvm::IRBuilder<>& builder, llvm::Value* left, llvm::Value* right);
+
+// For an instruction that is about to write: false only if it stores what is there already.
+llvm::Value* would_change_memory(llvm::IRBuilder<>& builder, llvm::Instruction& write);
+
+llvm::Value* lies_within(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Value* bytes,
+                         llvm::Value* start, std::uint64_t extent);
+
+// All of that memory can be read, and is laid out alike in every subject.
+llvm::Value* lies_in_heap_or_test(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Value* bytes);
+
+// Whether `base` is a local that may be out of scope at `use`.
+bool may_have_ended(const llvm::Value& base, const llvm::Instruction& use);
+
+// Leaves the optimiser nothing to conclude from a follower's instruction about the oracle's values.
+void drop_promises(llvm::Instruction& instruction);
+
+// Frames differ in size, so near the end of the stack a variant may overflow where the oracle does not. This
+// makes the function trap long before.
+void limit_stack(llvm::Function& function);
+
+} // namespace pest::instrument

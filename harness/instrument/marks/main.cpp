@@ -1,0 +1,125 @@
+// marks OUTPUT ORACLE VARIANT...
+// Given one source file's objects, writes the bitcode of an oracle that sets byte N of __pest_marks whenever
+// variant N could behave otherwise; see follower.hpp. Prints a 1 for each variant of which that holds, and a
+// 0 for each that has to run every test.
+#include "instrument/marks/follower.hpp"
+#include "instrument/marks/guards.hpp"
+#include "instrument/marks/normal_form.hpp"
+#include "instrument/steps_pass/steps.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+using namespace pest::instrument;
+
+namespace {
+
+const ExitOnError must("marks: ");
+
+std::unique_ptr<Module> read_bitcode(const char* path, LLVMContext& context) {
+    const auto file = must(object::ObjectFile::createObjectFile(path));
+    for (const object::SectionRef& section : file.getBinary()->sections())
+        if (must(section.getName()) == bitcode_section)
+            return must(parseBitcodeFile({must(section.getContents()), path}, context));
+    must(createStringError("%s holds no bitcode", path));
+    return nullptr;
+}
+
+// Another thread, a signal handler or the floating-point flags would show what a follower does, or leaves
+// out.
+bool can_watch_followers(const Function& function) {
+    const StringRef name = function.getName();
+    return function.isDeclaration() &&
+           (is_contained({"pthread_create", "thrd_create", "clone", "signal", "__sysv_signal", "sigaction",
+                          "fetestexcept", "fegetexceptflag", "fegetenv", "feholdexcept", "feenableexcept",
+                          "fesetround", "llvm.x86.sse.stmxcsr"},
+                         name) ||
+            name.contains("_M_start_thread") || name.starts_with("__kmpc_"));
+}
+
+bool weave_variant(MarkedCopy& marked, Module& oracle, Module& variant, Constant* mark) {
+    const GlobalPairs globals(oracle, variant);
+    if (!globals.comparable() || any_of(variant, can_watch_followers))
+        return false;
+    // All are paired before any is followed, which changes the variant's functions.
+    std::vector<std::tuple<Function*, Function*, std::optional<Pairing>>> changed;
+    for (Function& own : oracle) {
+        if (own.isDeclaration())
+            continue;
+        auto* const other = cast_or_null<Function>(globals.in_variant(own));
+        std::optional<Pairing> pairing;
+        if (other != nullptr && same_interface(own, *other) &&
+            pairing.emplace(own, *other, globals, marked.writes).identical())
+            continue;
+        // Neither can be given a mark: one has no frame, and the other's body is the library's.
+        if (own.hasFnAttribute(Attribute::Naked) || (other != nullptr && own.hasAvailableExternallyLinkage()))
+            return false;
+        changed.emplace_back(&own, other, std::move(pairing));
+    }
+    Follower follower{marked, globals, mark};
+    for (const auto& [own, other, pairing] : changed) {
+        if (pairing)
+            follow(follower, *own, *other, *pairing);
+        else
+            follower.mark_on_entry(*own);
+    }
+    return true;
+}
+
+// Followers read and write what the oracle promised not to.
+void withdraw_promises(Function& function) {
+    if (function.isIntrinsic())
+        return;
+    function.removeFnAttr(Attribute::Memory);
+    for (Argument& argument : function.args())
+        argument.removeAttr(Attribute::NoAlias);
+    for (Instruction& instruction : instructions(function)) {
+        instruction.setAAMetadata(AAMDNodes());
+        if (auto* call = dyn_cast<CallBase>(&instruction))
+            call->removeFnAttr(Attribute::Memory);
+    }
+}
+
+} // namespace
+
+int main(int count, char** words) {
+    LLVMContext context;
+    context.setDiscardValueNames(true);
+    const std::unique_ptr<Module> oracle = read_bitcode(words[2], context);
+    const InliningChoices inlined = normalise(*oracle);
+    MarkedCopy marked;
+    marked.module = CloneModule(*oracle, marked.of);
+    IRBuilder<> builder(context);
+    Constant* const marks =
+        marked.module->getOrInsertGlobal("__pest_marks", ArrayType::get(builder.getInt8Ty(), count - 3));
+    cast<GlobalValue>(marks)->setVisibility(GlobalValue::HiddenVisibility);
+
+    const bool watched = any_of(*oracle, can_watch_followers);
+    for (int at = 3; at < count; ++at) {
+        bool followed = !watched;
+        if (followed && StringRef(words[at]) != words[2]) {
+            const std::unique_ptr<Module> variant = read_bitcode(words[at], context);
+            normalise(*variant, inlined);
+            followed =
+                weave_variant(marked, *oracle, *variant,
+                              cast<Constant>(builder.CreateConstGEP1_64(builder.getInt8Ty(), marks, at - 3)));
+        }
+        outs() << (followed ? '1' : '0');
+    }
+    for (Function& function : *marked.module) {
+        withdraw_promises(function);
+        limit_stack(function);
+    }
+    count_placed_steps(*marked.module);
+    if (verifyModule(*marked.module, &errs()))
+        return 1;
+    std::error_code error;
+    raw_fd_ostream output(words[1], error);
+    must(errorCodeToError(error));
+    WriteBitcodeToFile(*marked.module, output);
+}

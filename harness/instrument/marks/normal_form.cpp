@@ -1,0 +1,126 @@
+#include "instrument/marks/normal_form.hpp"
+
+#include "instrument/steps_pass/steps.hpp"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfo.h>
+
+using namespace llvm;
+
+namespace pest::instrument {
+namespace {
+
+void run_passes(Module& module, const char* passes) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    cantFail(unwrap(LLVMRunPasses(wrap(&module), passes, nullptr, options)));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+class InliningPlan {
+  public:
+    explicit InliningPlan(InliningChoices& choices) : choices_(choices) {}
+
+    // How many instructions a call of it becomes.
+    unsigned plan(Function& function) {
+        constexpr unsigned small = 120;
+        if (function.isDeclaration() || function.isInterposable())
+            return 1;
+        if (const auto [known, added] = sizes_.try_emplace(&function, 0); !added) {
+            if (known->second == 0)
+                recursive_.insert(&function);
+            return std::max(known->second, 1U);
+        }
+        unsigned size = 0;
+        for (Instruction& instruction : instructions(function)) {
+            const auto* call = dyn_cast<CallBase>(&instruction);
+            size += call != nullptr && call->getCalledFunction() ? plan(*call->getCalledFunction()) : 1;
+        }
+        const bool inlined = choices_.try_emplace(common_name(function), size <= small).first->second &&
+                             size <= 16 * small && !recursive_.contains(&function) &&
+                             !function.hasFnAttribute(Attribute::NoInline);
+        if (inlined)
+            function.addFnAttr(Attribute::AlwaysInline);
+        return sizes_[&function] = inlined ? size : 1;
+    }
+
+  private:
+    InliningChoices& choices_;
+    DenseMap<const Function*, unsigned> sizes_; // 0 while in progress
+    DenseSet<const Function*> recursive_;
+};
+
+// What stands for the instruction, or null to keep it.
+Value* plainer_form(Instruction& instruction) {
+    if (auto* address = dyn_cast<GetElementPtrInst>(&instruction);
+        address != nullptr && address->getType()->isPointerTy() &&
+        !address->getSourceElementType()->isIntegerTy(8)) {
+        IRBuilder<> builder(address);
+        return builder.CreatePtrAdd(address->getPointerOperand(),
+                                    emitGEPOffset(&builder, address->getDataLayout(), address, true), "",
+                                    address->getNoWrapFlags());
+    }
+    if (const auto* call = dyn_cast<CallInst>(&instruction);
+        call != nullptr && call->getCalledFunction() != nullptr && call->getType()->isIntegerTy() &&
+        call->getCalledFunction()->isDeclaration() && call->getCalledFunction()->getName() == "strlen" &&
+        call->arg_size() == 1)
+        if (StringRef text; getConstantStringInfo(call->getArgOperand(0), text, false) && text.contains('\0'))
+            return ConstantInt::get(call->getType(), text.find('\0'));
+    return nullptr;
+}
+
+void make_plain(Function& function) {
+    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+        if (Value* plainer = plainer_form(instruction))
+            instruction.replaceAllUsesWith(plainer);
+        else if (!isa<AssumeInst, NoAliasScopeDeclInst>(instruction))
+            continue;
+        instruction.eraseFromParent();
+    }
+}
+
+void arrange_blocks(Function& function) {
+    SplitAllCriticalEdges(function);
+    for (BasicBlock& block : function)
+        if (block.getSinglePredecessor() != nullptr)
+            FoldSingleEntryPHINodes(&block);
+    hoist_fixed_locals(function);
+}
+
+} // namespace
+
+std::string common_name(const GlobalValue& global) {
+    std::string name = global.getName().str();
+    if (name.starts_with("_GLOBAL__sub_I_")) // the file's name follows
+        return "_GLOBAL__sub_I_";
+    if (name == "bug" || name.starts_with("bug."))
+        name.replace(0, 3, "oracle");
+    for (std::size_t at = name.find("3bug"); at != name.npos; at = name.find("3bug"))
+        name.replace(at, 4, "6oracle");
+    return name;
+}
+
+InliningChoices normalise(Module& module, InliningChoices of_oracle) {
+    StripDebugInfo(module);
+    if (Function* step = module.getFunction(step_placeholder))
+        step->setOnlyAccessesInaccessibleMemory();
+    for (Function& function : module)
+        function.removeFnAttr(Attribute::OptimizeNone);
+    run_passes(module, "function(lower-expect,sroa,early-cse,simplifycfg)");
+    InliningPlan inlining(of_oracle);
+    for (Function& function : module)
+        inlining.plan(function);
+    run_passes(module, "always-inline,globaldce,function(sroa)");
+    for_each(module, make_plain);
+    run_passes(module, "function(early-cse,lower-constant-intrinsics,simplifycfg,sroa,early-cse,adce,"
+                       "simplifycfg),globaldce,constmerge");
+    for (Function& function : module) {
+        function.removeFnAttr(Attribute::AlwaysInline);
+        if (!function.isDeclaration())
+            arrange_blocks(function);
+    }
+    return of_oracle;
+}
+
+} // namespace pest::instrument

@@ -1,0 +1,20 @@
+// Brings the oracle and its variants to one form, in which a change shows as few instructions.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/Module.h>
+
+namespace pest::instrument {
+
+// The name by which a variant's global finds the oracle's: `bug` is `oracle`, also within other names.
+std::string common_name(const llvm::GlobalValue& global);
+
+// Whether each function is inlined, by common name.
+using InliningChoices = llvm::StringMap<bool>;
+
+// Inlines small functions, or those that the oracle did, and turns locals into values. Afterwards every
+// address is a count of bytes, fixed-size locals come first, and only an unconditional branch or an unwinding
+// can lead to a block that has another way in.
+InliningChoices normalise(llvm::Module& module, InliningChoices of_oracle = {});
+
+} // namespace pest::instrument

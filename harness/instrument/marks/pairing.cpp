@@ -1,0 +1,250 @@
+#include "instrument/marks/pairing.hpp"
+
+#include "instrument/marks/alignment.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Operator.h>
+
+using namespace llvm;
+
+namespace pest::instrument {
+namespace {
+
+// Of hints and of promises about sizes, none changes what a call does.
+bool same_attributes(const AttributeList& own, const AttributeList& other, const DataLayout& layout) {
+    const auto essence = [&](const AttributeList& attributes) {
+        std::vector<std::array<std::uint64_t, 3>> found;
+        for (const unsigned index : attributes.indexes()) {
+            for (const Attribute& attribute : attributes.getAttributes(index)) {
+                if (attribute.isStringAttribute() ||
+                    is_contained({Attribute::Dereferenceable, Attribute::DereferenceableOrNull,
+                                  Attribute::Alignment, Attribute::NoUndef, Attribute::InlineHint},
+                                 attribute.getKindAsEnum()))
+                    continue;
+                std::uint64_t detail = attribute.isIntAttribute() ? attribute.getValueAsInt() : 0;
+                if (attribute.isTypeAttribute() && attribute.getValueAsType()->isSized())
+                    detail = layout.getTypeAllocSize(attribute.getValueAsType());
+                found.push_back({index, attribute.getKindAsEnum(), detail});
+            }
+        }
+        return found;
+    };
+    return own == other || essence(own) == essence(other);
+}
+
+Instructions body_of(Function& function) {
+    Instructions body;
+    for (Instruction& instruction : instructions(function))
+        if (!is_fixed_local(instruction))
+            body.push_back(&instruction);
+    return body;
+}
+
+// A choice of ways, and not just a check that leads to a trap.
+bool is_fork(const Instruction& instruction) {
+    const auto goes_on = [](const BasicBlock* block) {
+        return !isa<UnreachableInst>(block->getTerminator());
+    };
+    return isa<BranchInst, SwitchInst>(instruction) && count_if(successors(&instruction), goes_on) > 1;
+}
+
+} // namespace
+
+bool same_interface(const Function& oracle, const Function& variant) {
+    return oracle.getFunctionType() == variant.getFunctionType() &&
+           oracle.getCallingConv() == variant.getCallingConv() &&
+           same_attributes(oracle.getAttributes(), variant.getAttributes(), oracle.getDataLayout());
+}
+
+Pairing::Pairing(Function& oracle, Function& variant, const GlobalPairs& globals, Writes& writes)
+    : oracle_(oracle), variant_(variant), globals_(globals), writes_(writes) {
+    const Instructions own = body_of(oracle);
+    const Instructions other = body_of(variant);
+    if (own.size() == other.size()) {
+        std::vector<std::pair<Instruction*, Instruction*>> in_order;
+        in_order.reserve(own.size());
+        for (std::size_t at = 0; at < own.size(); ++at)
+            in_order.emplace_back(own[at], other[at]);
+        pair_all(in_order);
+        if (identical())
+            return;
+    }
+    pair_all(align(own, other));
+    for (bool changed = true; std::exchange(changed, false);) {
+        for (const Instruction* instruction : own)
+            if (const Instruction* twin = partner(instruction); twin && must_part(*instruction, *twin))
+                changed = part(instruction);
+        changed = part_after_forks(oracle) || changed;
+        changed = part_after_forks(variant) || changed;
+        pair_blocks();
+    }
+}
+
+bool Pairing::identical() const {
+    return all_of(instructions(variant_), [&](const Instruction& other) { return partner(&other); }) &&
+           all_of(oracle_, [&](const BasicBlock& block) { return partner(&block); }) &&
+           all_of(instructions(oracle_), [&](const Instruction& own) {
+               const Instruction* const twin = partner(&own);
+               if (twin == nullptr || is_fixed_local(own))
+                   return twin != nullptr;
+               const Instruction* const next = own.getNextNode();
+               return twin->getParent() == partner(own.getParent()) && same_operands(own, *twin) &&
+                      (next == nullptr || partner(next) == twin->getNextNode());
+           });
+}
+
+bool Pairing::same(const Value* of_oracle, const Value* of_variant) const {
+    if (isa<Constant>(of_oracle) && isa<Constant>(of_variant))
+        return globals_.same(*cast<Constant>(of_oracle), *cast<Constant>(of_variant));
+    return of_oracle == of_variant || partner(of_oracle) == of_variant;
+}
+
+bool Pairing::is_private(const Value* base) const {
+    const auto* global = dyn_cast_or_null<GlobalVariable>(base);
+    if (global == nullptr)
+        return isa_and_nonnull<AllocaInst>(base) && partner(base) == nullptr;
+    return !global->isDeclaration() &&
+           (global->getParent() == oracle_.getParent() ? globals_.in_variant(*global)
+                                                       : globals_.in_oracle(*global)) == nullptr;
+}
+
+bool Pairing::same_operation(const Instruction& own, const Instruction& other) const {
+    const auto same_type = [](const Use& left, const Use& right) {
+        return left->getType() == right->getType();
+    };
+    if (own.getOpcode() != other.getOpcode() || own.getType() != other.getType() ||
+        !std::ranges::equal(own.operands(), other.operands(), same_type) ||
+        (isa<FPMathOperator>(own) && own.getFastMathFlags() != other.getFastMathFlags()))
+        return false;
+    if (const auto* pad = dyn_cast<LandingPadInst>(&own))
+        return pad->isCleanup() == cast<LandingPadInst>(other).isCleanup() && same_operands(own, other) &&
+               same(oracle_.getPersonalityFn(), variant_.getPersonalityFn());
+    const auto* call = dyn_cast<CallBase>(&own);
+    if (call == nullptr)
+        return own.hasSameSpecialState(&other, true);
+    // An exception that one side lets pass, the other must not catch.
+    if (const auto* invoke = dyn_cast<InvokeInst>(call);
+        invoke && !same_operation(*invoke->getLandingPadInst(), *cast<InvokeInst>(other).getLandingPadInst()))
+        return false;
+    const auto& other_call = cast<CallBase>(other);
+    return call->getFunctionType() == other_call.getFunctionType() &&
+           call->getCallingConv() == other_call.getCallingConv() &&
+           same_attributes(call->getAttributes(), other_call.getAttributes(), own.getDataLayout()) &&
+           ((call->isIndirectCall() && other_call.isIndirectCall()) ||
+            same(call->getCalledOperand(), other_call.getCalledOperand()));
+}
+
+bool Pairing::same_operands(const Instruction& own, const Instruction& other) const {
+    if (const auto* phi = dyn_cast<PHINode>(&own)) {
+        if (partner(own.getParent()) != other.getParent())
+            return false;
+        return all_of(phi->incoming_values(), [&](const Use& value) {
+            const Instruction* const edge = partner(phi->getIncomingBlock(value)->getTerminator());
+            return edge != nullptr &&
+                   same(value, cast<PHINode>(other).getIncomingValueForBlock(edge->getParent()));
+        });
+    }
+    return std::ranges::equal(own.operands(), other.operands(), [&](const Use& left, const Use& right) {
+        return isa<BasicBlock>(left) || same(left, right);
+    });
+}
+
+bool Pairing::touches_private(const Instruction& instruction) const {
+    if (instruction.isLifetimeStartOrEnd())
+        return is_private(base_of(instruction.getOperand(1)));
+    const auto accesses = accesses_of(instruction);
+    return any_of(accesses, [&](const Access& access) { return is_private(base_of(access.pointer)); });
+}
+
+// Whether the variant can do it for itself with a good chance of leaving no mark.
+bool Pairing::can_run_twice(const Instruction& own) const {
+    const auto* load = dyn_cast<LoadInst>(&own);
+    return only_computes(own) ||
+           (load && load->isSimple() && extent_of(base_of(load->getPointerOperand())) > 0);
+}
+
+bool Pairing::must_part(const Instruction& own, const Instruction& other) const {
+    if (isa<LandingPadInst>(own))
+        return partner(own.getParent()) != other.getParent();
+    if (const auto* branch = dyn_cast<BranchInst>(&own); branch != nullptr && branch->isUnconditional())
+        return partner(branch->getSuccessor(0)) == nullptr;
+    if (same_operands(own, other))
+        return false;
+    if (isa<BranchInst, SwitchInst>(own))
+        return is_fork(own);
+    if (isa<PHINode>(own) || can_run_twice(own) || touches_private(own) || touches_private(other))
+        return true;
+    // Other arguments may well give the same result.
+    const auto written = isa<CallBase>(own) && accesses_of(own).empty() ? writes_.of(own) : std::nullopt;
+    return written && all_of(*written, [&](const Value* pointer) { return is_private(base_of(pointer)); });
+}
+
+void Pairing::pair(Value* own, Value* other) {
+    partners_[own] = other;
+    partners_[other] = own;
+}
+
+bool Pairing::part(const Value* either) {
+    return partners_.erase(partner(either)) && partners_.erase(either);
+}
+
+void Pairing::pair_all(ArrayRef<std::pair<Instruction*, Instruction*>> candidates) {
+    partners_.clear();
+    for (Argument& argument : oracle_.args())
+        pair(&argument, variant_.getArg(argument.getArgNo()));
+    MapVector<std::pair<Value*, Value*>, unsigned> uses_alike; // of two locals
+    for (const auto& [own, other] : candidates) {
+        if (!same_operation(*own, *other))
+            continue;
+        pair(own, other);
+        for (const auto& [left, right] : zip(own->operands(), other->operands()))
+            if (is_fixed_local(*left) && is_fixed_local(*right) && extent_of(left) == extent_of(right))
+                ++uses_alike[{left, right}];
+    }
+    auto votes = uses_alike.takeVector();
+    llvm::sort(votes, less_second());
+    for (const auto& [locals, count] : reverse(votes))
+        if (partner(locals.first) == nullptr && partner(locals.second) == nullptr)
+            pair(locals.first, locals.second);
+    pair_blocks();
+}
+
+void Pairing::pair_blocks() {
+    for (BasicBlock& block : oracle_)
+        part(&block);
+    pair(&oracle_.getEntryBlock(), &variant_.getEntryBlock());
+    const auto other_end = [&](const Use& edge) -> Value* {
+        const Instruction* const twin = partner(dyn_cast<Instruction>(edge.getUser()));
+        return twin != nullptr ? twin->getOperand(edge.getOperandNo()) : nullptr;
+    };
+    for (BasicBlock& block : oracle_) {
+        Value* const twin = block.use_empty() ? nullptr : other_end(*block.use_begin());
+        if (twin != nullptr && twin->getNumUses() == block.getNumUses() &&
+            all_of(block.uses(), [&](const Use& edge) { return other_end(edge) == twin; }))
+            pair(&block, twin);
+    }
+}
+
+// Two sides that may go different ways need not agree again before their next effect.
+bool Pairing::part_after_forks(Function& side) {
+    std::vector<const BasicBlock*> waiting;
+    for (const BasicBlock& block : side)
+        if (partner(block.getTerminator()) == nullptr && is_fork(*block.getTerminator()))
+            append_range(waiting, successors(&block));
+    bool changed = false;
+    for (DenseSet<const BasicBlock*> seen; !waiting.empty();) {
+        const BasicBlock* const block = waiting.back();
+        waiting.pop_back();
+        const auto passes = [&](const Instruction& instruction) {
+            if (partner(&instruction) != nullptr && can_run_twice(instruction))
+                changed = part(&instruction);
+            return partner(&instruction) == nullptr;
+        };
+        if (seen.insert(block).second && all_of(*block, passes))
+            append_range(waiting, successors(block));
+    }
+    return changed;
+}
+
+} // namespace pest::instrument
