@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace pest {
 namespace {
@@ -131,14 +132,20 @@ std::optional<std::size_t> place_hunk(const DiffHunk& hunk, const DiffLines& bef
     return std::nullopt;
 }
 
-} // namespace
+// The start of an edit: the items that it keeps, last first, and how many of each side it deals with.
+struct EditStretch {
+    std::vector<std::pair<int, int>> common;
+    int old_size = 0;
+    int new_size = 0;
+};
 
-// By Myers' algorithm (1986).
-std::vector<std::pair<int, int>> common_items(const DiffLines& before, const DiffLines& after) {
+// A shortest edit, by Myers' algorithm (1986), whose time and memory grow with the square of the number of
+// changes. So it stops at a bound, and gives the edit that has got furthest.
+EditStretch furthest_edit(std::span<const std::string_view> before, std::span<const std::string_view> after) {
+    constexpr int most_changes = 4096;
     const auto old_size = static_cast<int>(before.size());
     const auto new_size = static_cast<int>(after.size());
-    // reach[d][i] is the furthest old line after d edits, i of them deletions; the new line is then x - 2i +
-    // d.
+    // reach[d][i] is the furthest old item x after d changes, i of them deletions; the new one is x - 2i + d.
     std::vector<std::vector<int>> reach;
     const auto by_insertion = [&](int d, int i) {
         return i == 0 || (i < d && reach[d - 1][i - 1] < reach[d - 1][i]);
@@ -146,22 +153,52 @@ std::vector<std::pair<int, int>> common_items(const DiffLines& before, const Dif
     const auto start = [&](int d, int i) {
         return d == 0 ? 0 : by_insertion(d, i) ? reach[d - 1][i] : reach[d - 1][i - 1] + 1;
     };
-    for (int d = 0;; ++d) {
+    EditStretch best;
+    std::pair best_place(-1, 0);
+    for (int d = 0; d <= most_changes && best.old_size + best.new_size < old_size + new_size; ++d) {
         reach.emplace_back(d + 1);
         for (int i = 0; i <= d; ++i) {
             int x = start(d, i);
-            while (x < old_size && x - 2 * i + d < new_size && before[x] == after[x - 2 * i + d])
+            int y = x - 2 * i + d;
+            for (; x < old_size && y < new_size && before[x] == after[y]; ++y)
                 ++x;
             reach[d][i] = x;
-            if (x != old_size || x - 2 * i + d != new_size)
-                continue;
-            std::vector<std::pair<int, int>> common;
-            for (; d >= 0; i -= by_insertion(d, i) ? 0 : 1, --d)
-                for (x = reach[d][i] - 1; x >= start(d, i); --x)
-                    common.emplace_back(x, x - 2 * i + d);
-            return common;
+            if (x + y > best.old_size + best.new_size && x <= old_size && y <= new_size) {
+                best.old_size = x;
+                best.new_size = y;
+                best_place = {d, i};
+            }
         }
     }
+    for (auto [d, i] = best_place; d >= 0; i -= by_insertion(d, i) ? 0 : 1, --d)
+        for (int x = reach[d][i] - 1; x >= start(d, i); --x)
+            best.common.emplace_back(x, x - 2 * i + d);
+    return best;
+}
+
+} // namespace
+
+std::vector<std::pair<int, int>> common_items(const DiffLines& before, const DiffLines& after) {
+    EditStretch whole = furthest_edit(before, after);
+    auto old_end = static_cast<int>(before.size());
+    auto new_end = static_cast<int>(after.size());
+    if (whole.old_size == old_end && whole.new_size == new_end)
+        return std::move(whole.common);
+
+    // Past the bound, the common ending goes first, so that one long insertion is still seen for what it is.
+    std::vector<std::pair<int, int>> common;
+    while (old_end > 0 && new_end > 0 && before[old_end - 1] == after[new_end - 1])
+        common.emplace_back(--old_end, --new_end);
+    for (int x = 0, y = 0; x < old_end && y < new_end;) {
+        const EditStretch next = furthest_edit(std::span(before).subspan(x, old_end - x),
+                                               std::span(after).subspan(y, new_end - y));
+        for (const auto& [old_item, new_item] : next.common)
+            common.emplace_back(x + old_item, y + new_item);
+        x += next.old_size;
+        y += next.new_size;
+    }
+    std::sort(common.rbegin(), common.rend());
+    return common;
 }
 
 std::string unified_diff(std::string_view before, std::string_view after, std::string_view before_name,

@@ -15,8 +15,8 @@ std::string unified_diff(std::string_view before, std::string_view after, std::s
 std::string source_diff(std::string_view before, std::string_view after, std::string_view before_name,
                         std::string_view after_name);
 
-// The items that a shortest edit keeps, as pairs of positions, last first. Memory grows with the square of
-// the number of edits.
+// The items that a shortest edit keeps, as pairs of positions, last first. Past 4,096 changes the edit is
+// not always a shortest one, and the cost grows only with the number of items.
 std::vector<std::pair<int, int>> common_items(const std::vector<std::string_view>& before,
                                               const std::vector<std::string_view>& after);
 

@@ -69,3 +69,22 @@ TEST_CASE("a patch applies with git's header, other line endings, and lines that
     CHECK_THROWS_WITH(apply_diff("a\n\nb\n", patch + "+d\n", "p"),
                       doctest::Contains("p:5: the hunk does not have"));
 }
+
+TEST_CASE("a diff of long, unlike texts is right, and one long insertion is only that") {
+    const auto numbers = [](int count, int factor) {
+        std::string text;
+        for (int line = 0; line < count; ++line)
+            text += std::to_string(line * factor % 1009) + '\n';
+        return text;
+    };
+    // An unbounded search would need gigabytes for the first pair.
+    for (const auto& [old_lines, new_lines] : {std::pair(30'000, 30'000), {30'000, 10}, {10, 30'000}}) {
+        const std::string before = numbers(old_lines, 7);
+        const std::string after = numbers(new_lines, 31);
+        CHECK((apply_diff(before, unified_diff(before, after, "a", "b"), "patch") == after));
+    }
+    const std::string head = numbers(100, 3);
+    const std::string tail = numbers(6000, 5);
+    const std::string diff = unified_diff(head + tail, head + numbers(9000, 11) + tail, "a", "b");
+    CHECK(diff.find("\n-") == diff.npos);
+}

@@ -39,9 +39,19 @@ fs::path contained_name(const char* name) {
     return inside;
 }
 
-void read_entry(archive* reader, std::size_t most_bytes, NamedFile& file) {
+struct OpenEntry {
+    archive* reader;
+    bool regular;
+    std::size_t stated_size; // may be false
+};
+
+void read_entry(const OpenEntry& entry, std::size_t most_bytes, NamedFile& file) {
+    if (entry.stated_size > most_bytes) {
+        file.problem = "is too large";
+        return;
+    }
     char block[1U << 16U];
-    while (const la_ssize_t count = archive_read_data(reader, block, sizeof block)) {
+    while (const la_ssize_t count = archive_read_data(entry.reader, block, sizeof block)) {
         if (count < 0 || file.bytes.size() + count > most_bytes) {
             file.problem = count < 0 ? "is damaged or encrypted" : "is too large";
             file.bytes = std::string();
@@ -53,7 +63,7 @@ void read_entry(archive* reader, std::size_t most_bytes, NamedFile& file) {
 
 // `use` may read the entry's data.
 void for_each_entry(const std::string& label, std::string_view packed,
-                    const std::function<void(archive*, NamedFile, bool regular)>& use) {
+                    const std::function<void(const OpenEntry&, NamedFile)>& use) {
     const Utf8Names names;
     const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
                                                                         archive_read_free);
@@ -75,7 +85,9 @@ void for_each_entry(const std::string& label, std::string_view packed,
         NamedFile file{contained_name(archive_entry_pathname(entry))};
         if (archive_entry_filetype(entry) != AE_IFDIR && !file.name.empty() &&
             std::none_of(file.name.begin(), file.name.end(), is_stray_file))
-            use(reader.get(), std::move(file), archive_entry_filetype(entry) == AE_IFREG);
+            use({reader.get(), archive_entry_filetype(entry) == AE_IFREG,
+                 static_cast<std::size_t>(archive_entry_size(entry))},
+                std::move(file));
     }
 }
 
@@ -85,11 +97,11 @@ std::vector<NamedFile> archive_entries(const std::string& label, std::string_vie
                                        std::size_t most_bytes,
                                        const std::function<bool(const fs::path&)>& wanted) {
     std::vector<NamedFile> files;
-    for_each_entry(label, packed, [&](archive* reader, NamedFile file, bool regular) {
-        if (!regular)
+    for_each_entry(label, packed, [&](const OpenEntry& entry, NamedFile file) {
+        if (!entry.regular)
             file.problem = "is a link or a device, not a file";
         else if (wanted(file.name))
-            read_entry(reader, most_bytes, file);
+            read_entry(entry, most_bytes, file);
         files.push_back(std::move(file));
     });
     return files;
@@ -98,10 +110,10 @@ std::vector<NamedFile> archive_entries(const std::string& label, std::string_vie
 std::vector<NamedFile> read_archive(const fs::path& archive) {
     std::size_t room = std::size_t{1} << 30U;
     std::vector<NamedFile> files;
-    for_each_entry(archive, read_file(archive), [&](struct archive* reader, NamedFile file, bool regular) {
-        if (!regular)
+    for_each_entry(archive, read_file(archive), [&](const OpenEntry& entry, NamedFile file) {
+        if (!entry.regular)
             return;
-        read_entry(reader, room, file);
+        read_entry(entry, room, file);
         if (!file.problem.empty())
             fail("{}: {} {}; an archive may hold at most 1 GiB of plain files", archive.string(),
                  file.name.string(), file.problem);

@@ -104,3 +104,11 @@ TEST_CASE("a fingerprint ignores comments and layout, but not what they can chan
     CHECK_FALSE(same("#define F(a) 1\n", "#define F (a) 1\n"));
     CHECK_FALSE(same("puts(\"a b\");", "puts(\"a  b\");"));
 }
+
+TEST_CASE("an archive's entry that says it is past the limit is refused unread") {
+    std::string zip = zip_of({{"a.xml", "short"}});
+    for (const std::size_t size_field : {zip.find("PK\3\4") + 22, zip.find("PK\1\2") + 24})
+        zip.replace(size_field, 4, std::string("\1\0\0\x40", 4)); // 2^30 + 1 bytes
+    const Files files({{"a.zip", zip}});
+    CHECK_THROWS_WITH(read_archive(files / "a.zip"), Contains("a.xml is too large"));
+}
