@@ -21,15 +21,15 @@ SourceFile marks_probe(std::size_t variants) {
 
 // `objects` are one file's: the oracle's, then each variant's. The folder holds `object` and `followed`.
 fs::path mark_file(const std::vector<fs::path>& objects) {
-    const fs::path tool = tool_path("marks");
+    const fs::path tool = tool_path("marks.so");
     Hash key = Hash().add(content_hash(clang_path())).add(content_hash(tool));
     for (const fs::path& object : objects)
         key.add(read_file(object));
     return cached(key, [&](const fs::path& folder) {
         const fs::path bitcode = folder / "marked.bc";
-        Launch weave{.words = {tool, bitcode}};
+        Launch weave{.words = {fs::canonical(clang_path()), bitcode}};
         weave.words.insert(weave.words.end(), objects.begin(), objects.end());
-        const Finished woven = run_program(weave);
+        const Finished woven = run_preloaded(weave, tool);
         Launch compile{
             .words = {fs::canonical(clang_path()), "-Qunused-arguments", bitcode, "-o", folder / "object"}};
         std::ranges::copy(code_flags(2), std::back_inserter(compile.words));
