@@ -82,6 +82,16 @@ TEST_CASE("an exported function's control programs and fuzz target give PEST's v
     CHECK(exported_verdicts(files / "m", files / "s.txt", "231_v1") == "crash exit invalid limit pass wrong");
 }
 
+TEST_CASE("an exported fuzz target reports no string that holds a NUL") {
+    const Files files({{"m/oracle.c", "int oracle(const char* text) { return 0; }\n"},
+                       {"m/variants/v1.c", "int bug(const char* text) { return *text == 'x'; }\n"},
+                       {"s.jsonl", R"("x")"
+                                   "\n"
+                                   R"("x\u0000y")"
+                                   "\n"}});
+    CHECK(exported_verdicts(files / "m", files / "s.jsonl", "v1") == "invalid wrong");
+}
+
 TEST_CASE("an exported whole program's control programs and fuzz target give PEST's verdicts") {
     const fs::path module = source_folder() / "harness/cli/cases/tally";
     CHECK(exported_verdicts(module, module / "suites/universe", "helper") == "crash hang invalid pass wrong");

@@ -85,6 +85,8 @@ void confine() {
 
 } // namespace
 
+bool may_cut_test() { return true; }
+
 bool on_input() {
     if (fork_server) // it tries one input of its own before it starts
         return false;

@@ -76,9 +76,10 @@ Reply reply_of(const Side::Answer& answer) {
 class Judge {
   public:
     void judge(std::string_view test) {
-        if (rules_.form == __pest_c_string) // a NUL ends the test, since fuzzers use one to end a string
-            test = test.substr(0, test.find('\0'));
-        running = test;
+        const std::size_t nul = rules_.form == __pest_c_string ? test.find('\0') : test.npos;
+        if (nul != test.npos && !may_cut_test())
+            return;
+        running = test = test.substr(0, nul);
         if (!on_input())
             return;
         const bool fields = rules_.form == __pest_fields;
@@ -138,6 +139,7 @@ Judge* the_judge = nullptr;
 
 } // namespace
 
+[[gnu::weak]] bool may_cut_test() { return false; }
 [[gnu::weak]] bool on_input() { return true; }
 [[gnu::weak]] void on_invalid() {}
 [[gnu::weak]] void on_slow(std::string_view) {}

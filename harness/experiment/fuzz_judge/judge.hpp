@@ -58,6 +58,8 @@ void reset();            // frees, and zeroes, everything since
 } // namespace heap
 
 // PEST's own campaigns replace these. By default a report aborts, which is how a fuzzer hears of it.
+// A `const char*` ends at a NUL. A fuzzer on its own would save the whole input, which is no valid test.
+bool may_cut_test();
 bool on_input(); // false to pass over it
 void on_invalid();
 void on_slow(std::string_view test);
