@@ -3,10 +3,10 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "corpus/c_tokens.hpp"
-#include "corpus/program_test.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <pest/program_test.hpp>
 
 namespace pest {
 namespace {

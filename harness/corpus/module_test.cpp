@@ -2,10 +2,10 @@
 #include "corpus/authoring.hpp"
 #include "corpus/c_tokens.hpp"
 #include "corpus/module_files.hpp"
-#include "corpus/program_test.hpp"
 #include "corpus/taxonomy.hpp"
 #include "testing/testing.hpp"
 
+#include <pest/program_test.hpp>
 #include <set>
 
 using namespace pest;

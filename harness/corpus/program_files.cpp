@@ -1,12 +1,12 @@
-#include "corpus/program_test.hpp"
 
+#include "corpus/program_files.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "corpus/program_files.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <pest/program_test.hpp>
 #include <pest/tests.hpp>
 
 namespace pest {

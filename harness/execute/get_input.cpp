@@ -1,11 +1,11 @@
 #include "execute/get_input.hpp"
 
 #include "base/text.hpp"
-#include "corpus/program_test.hpp"
 #include "execute/answers.hpp"
 
 #include <algorithm>
 #include <climits>
+#include <pest/program_test.hpp>
 
 namespace pest {
 namespace {

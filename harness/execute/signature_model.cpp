@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "corpus/program_test.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,6 +9,7 @@
 #include <charconv>
 #include <cmath>
 #include <functional>
+#include <pest/program_test.hpp>
 
 namespace pest {
 namespace {

@@ -1,11 +1,10 @@
 #include "experiment/shrink.hpp"
 
-#include "corpus/program_test.hpp"
-
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <numeric>
+#include <pest/program_test.hpp>
 
 namespace pest {
 namespace {

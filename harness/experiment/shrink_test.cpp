@@ -1,9 +1,9 @@
 #include "experiment/shrink.hpp"
 
-#include "corpus/program_test.hpp"
 #include "testing/testing.hpp"
 
 #include <cstdio>
+#include <pest/program_test.hpp>
 
 namespace pest {
 namespace {

@@ -19,6 +19,7 @@ struct ProgramTest {
     std::string problem; // if not empty, why the test is invalid: an open quote, a missing file
 };
 
+bool is_packed(std::string_view bytes);
 std::string pack(const ProgramTest& test);
 ProgramTest unpack(std::string_view bytes);
 
