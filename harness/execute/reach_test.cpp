@@ -1,3 +1,4 @@
+#include "corpus/suite.hpp"
 #include "execute/engine_testing.hpp"
 #include "execute/input_model.hpp"
 #include "execute/reach.hpp"
@@ -139,6 +140,17 @@ TEST_CASE("a read that may fault or leave its object is marked") {
                    {"0 /**/", "(long)near % 1001 == 1000 + a", "pppp"}});
 }
 
+TEST_CASE("a narrower member, or a search of a constant string, is marked only where it differs") {
+    check_changes(module_of("a.c", R"(#include <string.h>
+        struct pair { int low; int high; } both;
+        __attribute__((noinline)) static void set(int a) { both.low = 100 * a; }
+        int f(int a) { set(a); return both.low + (a == 1 || a == 2); })"),
+                  {{"int low", "unsigned char low", "...w"},
+                   {"both.low = 100 * a", "*(char*)&both = 100 * a", "...w"},
+                   {"both.low = 100 * a", "both.low = -1, *(char*)&both = 100 * a", "wwww"},
+                   {"(a == 1 || a == 2)", R"(!!strchr("\1\2", a))", "w..."}});
+}
+
 TEST_CASE("a variant's own steps and stack count") {
     Module module = module_of("a.c", R"(
         __attribute__((noinline)) int deep(int n) { /*frame*/ return n == 0 ? 0 : deep(n - 1); }
@@ -254,16 +266,29 @@ TEST_CASE("pruning changes no verdict when any operator of a program is replaced
     CHECK(std::reduce(needed.begin(), needed.end()) < variants.size() * tests.size() * 2 / 3);
 }
 
+TEST_CASE("pruning changes no verdict of a variant that misbehaves") {
+    for (const char* name : {"misbehaving-c", "misbehaving-cpp"}) {
+        const Module module = load_module(source_folder() / "harness/execute/cases" / name);
+        cells_needed(module, build_variants(module, default_jobs()),
+                     read_suite(module.folder / "tests.txt", false));
+    }
+}
+
 TEST_CASE("pruning changes no verdict in the corpus") {
     for (const std::string& name : built_in_modules()) {
         const Module module = load_module(name);
         Tests tests;
         for (const Variant& variant : module.variants)
             tests.add(variant.witness.value());
+        for (const fs::path& suite : suites_in(module.folder))
+            for (SuiteReader reader(suite, false); reader.read(tests, 1000);) {
+            }
         const auto model = load_input_model(module);
         Random random(3);
-        while (tests.size() < 500)
+        for (int count = 0; count < 500; ++count)
             tests.add(random_test(*model, random));
-        cells_needed(module, build_variants(module, default_jobs()), tests);
+        const std::vector<std::size_t> needed =
+            cells_needed(module, build_variants(module, default_jobs()), tests);
+        CHECK_MESSAGE(std::reduce(needed.begin(), needed.end()) < needed.size() * tests.size() / 2, name);
     }
 }

@@ -1,6 +1,9 @@
 #include "experiment/trial.hpp"
 
+#include "experiment/pruning.hpp"
 #include "testing/testing.hpp"
+
+#include <algorithm>
 
 namespace pest {
 
@@ -23,6 +26,42 @@ TEST_CASE("a trial's first kill is the same whether or not it stops there, and w
         }
         CHECK(stopped[0].killing_test.starts_with("7 "));
     }
+}
+
+TEST_CASE("a long trial is pruned, and finds what each variant alone does") {
+    const TemporaryFolder folder;
+    const auto source = [](const char* name, int wrong_at) {
+        return fmt::format("int {}(int a) {{ int sum = 0; for (int i = 0; i < 9000; ++i) sum += i ^ a;\n"
+                           "return sum + (a == {}); }}\n",
+                           name, wrong_at);
+    };
+    write_file(folder.path() / "oracle.c", source("oracle", -1));
+    fs::create_directory(folder.path() / "variants");
+    for (int number = 1; number <= 9; ++number)
+        write_file(folder.path() / fmt::format("variants/v{}.c", number), source("bug", 300 * number));
+    const Module module = load_module(folder.path());
+    const Workbench bench(with_domain(module, {.domain = {{"a", "0", "2499"}}}));
+    TrialContext context(bench);
+    Trial trial{.strategy = parse_strategy(module, "random"), .budget = {.tests = 4000}};
+    const std::vector<VariantOutcome> together = context.run(trial);
+    CHECK_FALSE(together.back().first_kill);
+    CHECK(std::ranges::any_of(together, [](const VariantOutcome& one) { return one.first_kill > 320U; }));
+    for (const VariantOutcome& outcome : together) {
+        trial.variants = {outcome.variant};
+        const VariantOutcome alone = context.run(trial).at(0);
+        CHECK(alone.first_kill == outcome.first_kill);
+        CHECK(alone.tests == outcome.tests);
+    }
+
+    Tests tests;
+    for (int a = 0; a < 4000; ++a)
+        tests.add(std::to_string(a));
+    Pruning pruning(bench, context.batch());
+    context.batch().load(tests);
+    pruning.prepare(2, 1'000'000, 1);
+    CHECK_FALSE(pruning.prunes());
+    pruning.prepare(9, 0, 1);
+    CHECK(pruning.prunes());
 }
 
 TEST_CASE("a budget in seconds ends a trial") {

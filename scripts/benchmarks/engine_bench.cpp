@@ -151,6 +151,25 @@ struct Costs {
     }
 };
 
+// The quickest tests there are, on which the fixed cost of a cell shows most.
+void measure_triples(Batch& batch, Runner& oracle, BareLoop bare_loop) {
+    Tests tests;
+    std::vector<std::string> plain;
+    Random random(1);
+    while (tests.size() < 100'000)
+        tests.add(plain.emplace_back(
+            fmt::format("{} {} {}", random.index(100), random.index(100), random.index(100))));
+    batch.load(tests);
+    double bare = 1e9;
+    double guarded = 1e9;
+    for (int round = 0; round < rounds; ++round) {
+        bare = std::min(bare, seconds_of(oracle, [&] { bare_loop(plain); }));
+        guarded = std::min(guarded, seconds_of(oracle, [&] { oracle.run(); }));
+    }
+    fmt::print("{:<10} triples below 100: bare {:.0f} ns  protected {:.2f}x\n", "",
+               bare / static_cast<double>(tests.size()) * 1e9, guarded / bare);
+}
+
 void measure(const Module& module, Costs& corpus) {
     const bool tiny = module.name == "triangle";
     Batch batch(module);
@@ -191,6 +210,7 @@ void measure(const Module& module, Costs& corpus) {
         const double process = process_per_test(module, plain);
         fmt::print("{:<10} a process per test {:.0f} us: {:.0f}x a protected cell\n", "", process * 1e6,
                    process / protected_cell);
+        measure_triples(batch, oracle, bare_loop);
     }
 }
 

@@ -34,6 +34,15 @@ bool is_rigid(const Function& function) {
            });
 }
 
+// A literal stays one, so that the linker merges it with its equals as it would in the variant.
+GlobalVariable* private_copy(const GlobalVariable& variable, Constant* start, Module& module) {
+    auto* const copy = new GlobalVariable(module, variable.getValueType(), variable.isConstant(),
+                                          GlobalValue::PrivateLinkage, start);
+    copy->setUnnamedAddr(variable.getUnnamedAddr());
+    copy->setAlignment(variable.getAlign());
+    return copy;
+}
+
 class Weaver {
   public:
     Weaver(Follower& follower, Function& oracle, Function& variant, const Pairing& pairing)
@@ -169,9 +178,11 @@ class Weaver {
             Value* const other = twin.getOperand(operand.getOperandNo());
             if (isa<BasicBlock>(operand) || pairing_.same(operand, other))
                 continue;
-            Value* const value = value_of(other);
+            Value* value = value_of(other);
             if (value == nullptr)
                 return mark();
+            if (value->getType() != operand->getType())
+                value = after_narrower_store(builder_, *cast<StoreInst>(marked_.copy_of(&own)), value);
             differs = builder_.CreateOr(
                 bits_differ(builder_, marked_.copy_of(&own)->getOperand(operand.getOperandNo()), value),
                 differs);
@@ -366,8 +377,7 @@ Constant* Follower::copy_of(Constant* constant) {
             return nullptr;
     Constant* copy = nullptr;
     if (const auto* variable = dyn_cast<GlobalVariable>(constant))
-        copy = new GlobalVariable(*marked.module, variable->getValueType(), variable->isConstant(),
-                                  GlobalValue::InternalLinkage, parts[0]);
+        copy = private_copy(*variable, parts[0], *marked.module);
     else if (const auto* expression = dyn_cast<ConstantExpr>(constant))
         copy = expression->getWithOperands(parts);
     else if (auto* record = dyn_cast<StructType>(constant->getType()))

@@ -45,6 +45,15 @@ Value* would_change_memory(IRBuilder<>& builder, Instruction& write) {
         builder, builder.CreateAlignedLoad(value->getType(), store->getPointerOperand(), Align()), value);
 }
 
+Value* after_narrower_store(IRBuilder<>& builder, StoreInst& store, Value* narrower) {
+    Type* const type = store.getValueOperand()->getType();
+    const APInt kept =
+        APInt::getBitsSetFrom(type->getIntegerBitWidth(), narrower->getType()->getIntegerBitWidth());
+    Value* const before =
+        builder.CreateFreeze(builder.CreateAlignedLoad(type, store.getPointerOperand(), Align()));
+    return builder.CreateOr(builder.CreateAnd(before, kept), builder.CreateZExt(narrower, type));
+}
+
 Value* lies_within(IRBuilder<>& builder, Value* pointer, Value* bytes, Value* start, std::uint64_t extent) {
     const auto number = [&](Value* address) { return builder.CreatePtrToInt(address, builder.getInt64Ty()); };
     Value* const offset =

@@ -10,6 +10,9 @@ llvm::Value* bits_differ(llvm::IRBuilder<>& builder, llvm::Value* left, llvm::Va
 // For an instruction that is about to write: false only if it stores what is there already.
 llvm::Value* would_change_memory(llvm::IRBuilder<>& builder, llvm::Instruction& write);
 
+// What the bytes that `store` is about to write would be if only `narrower` were stored there.
+llvm::Value* after_narrower_store(llvm::IRBuilder<>& builder, llvm::StoreInst& store, llvm::Value* narrower);
+
 llvm::Value* lies_within(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Value* bytes,
                          llvm::Value* start, std::uint64_t extent);
 

@@ -37,6 +37,9 @@ class InliningPlan {
             const auto* call = dyn_cast<CallBase>(&instruction);
             size += call != nullptr && call->getCalledFunction() ? plan(*call->getCalledFunction()) : 1;
         }
+        // Clang finds this out only for some, and not for the same ones in every variant.
+        if (none_of(instructions(function), [](const Instruction& one) { return one.mayThrow(true); }))
+            function.setDoesNotThrow();
         const bool inlined = choices_.try_emplace(common_name(function), size <= small).first->second &&
                              size <= 16 * small && !recursive_.contains(&function) &&
                              !function.hasFnAttribute(Attribute::NoInline);
@@ -61,13 +64,26 @@ Value* plainer_form(Instruction& instruction) {
                                     emitGEPOffset(&builder, address->getDataLayout(), address, true), "",
                                     address->getNoWrapFlags());
     }
-    if (const auto* call = dyn_cast<CallInst>(&instruction);
-        call != nullptr && call->getCalledFunction() != nullptr && call->getType()->isIntegerTy() &&
-        call->getCalledFunction()->isDeclaration() && call->getCalledFunction()->getName() == "strlen" &&
-        call->arg_size() == 1)
-        if (StringRef text; getConstantStringInfo(call->getArgOperand(0), text, false) && text.contains('\0'))
-            return ConstantInt::get(call->getType(), text.find('\0'));
-    return nullptr;
+    // Searches of a constant string, whose length is known.
+    auto* const call = dyn_cast<CallInst>(&instruction);
+    const Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    StringRef text;
+    if (callee == nullptr || !callee->isDeclaration() ||
+        !is_contained({"strlen", "strchr"}, callee->getName()) || call->arg_empty() ||
+        !call->getArgOperand(0)->getType()->isPointerTy() ||
+        !getConstantStringInfo(call->getArgOperand(0), text, false) || !text.contains('\0'))
+        return nullptr;
+    if (callee->getName() == "strlen")
+        return call->getType()->isIntegerTy() ? ConstantInt::get(call->getType(), text.find('\0')) : nullptr;
+    IRBuilder<> builder(call);
+    FunctionCallee search = call->getModule()->getOrInsertFunction(
+        "memchr", builder.getPtrTy(), builder.getPtrTy(), builder.getInt32Ty(), builder.getInt64Ty());
+    const auto* const library = dyn_cast<Function>(search.getCallee());
+    if (library == nullptr || !library->isDeclaration() || !call->getType()->isPointerTy() ||
+        call->arg_size() != 2 || !call->getArgOperand(1)->getType()->isIntegerTy(32))
+        return nullptr;
+    return builder.CreateCall(
+        search, {call->getArgOperand(0), call->getArgOperand(1), builder.getInt64(text.find('\0') + 1)});
 }
 
 void make_plain(Function& function) {

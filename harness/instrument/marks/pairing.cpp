@@ -19,7 +19,8 @@ bool same_attributes(const AttributeList& own, const AttributeList& other, const
             for (const Attribute& attribute : attributes.getAttributes(index)) {
                 if (attribute.isStringAttribute() ||
                     is_contained({Attribute::Dereferenceable, Attribute::DereferenceableOrNull,
-                                  Attribute::Alignment, Attribute::NoUndef, Attribute::InlineHint},
+                                  Attribute::Alignment, Attribute::NoUndef, Attribute::InlineHint,
+                                  Attribute::NoUnwind},
                                  attribute.getKindAsEnum()))
                     continue;
                 std::uint64_t detail = attribute.isIntAttribute() ? attribute.getValueAsInt() : 0;
@@ -39,6 +40,17 @@ Instructions body_of(Function& function) {
         if (!is_fixed_local(instruction))
             body.push_back(&instruction);
     return body;
+}
+
+// As when a member has been given a narrower type.
+bool stores_fewer_bytes(const Instruction& own, const Instruction& other) {
+    const auto bits = [](const Instruction& instruction) {
+        const auto* store = dyn_cast<StoreInst>(&instruction);
+        const auto* type =
+            store && store->isSimple() ? dyn_cast<IntegerType>(store->getOperand(0)->getType()) : nullptr;
+        return type != nullptr && type->getBitWidth() % 8 == 0 ? type->getBitWidth() : 0;
+    };
+    return bits(other) != 0 && bits(other) < bits(own);
 }
 
 // A choice of ways, and not just a check that leads to a trap.
@@ -95,6 +107,8 @@ bool Pairing::identical() const {
 }
 
 bool Pairing::same(const Value* of_oracle, const Value* of_variant) const {
+    if (of_oracle->getType() != of_variant->getType())
+        return false;
     if (isa<Constant>(of_oracle) && isa<Constant>(of_variant))
         return globals_.same(*cast<Constant>(of_oracle), *cast<Constant>(of_variant));
     return of_oracle == of_variant || partner(of_oracle) == of_variant;
@@ -110,6 +124,8 @@ bool Pairing::is_private(const Value* base) const {
 }
 
 bool Pairing::same_operation(const Instruction& own, const Instruction& other) const {
+    if (stores_fewer_bytes(own, other))
+        return true;
     const auto same_type = [](const Use& left, const Use& right) {
         return left->getType() == right->getType();
     };
@@ -159,9 +175,15 @@ bool Pairing::touches_private(const Instruction& instruction) const {
 
 // Whether the variant can do it for itself with a good chance of leaving no mark.
 bool Pairing::can_run_twice(const Instruction& own) const {
-    const auto* load = dyn_cast<LoadInst>(&own);
-    return only_computes(own) ||
-           (load && load->isSimple() && extent_of(base_of(load->getPointerOperand())) > 0);
+    if (const auto* load = dyn_cast<LoadInst>(&own))
+        return load->isSimple() && extent_of(base_of(load->getPointerOperand())) > 0;
+    const auto* call = dyn_cast<CallInst>(&own);
+    const Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee == nullptr || callee->isDeclaration())
+        return only_computes(own);
+    constexpr unsigned short_function = 40;
+    const auto written = callee->getInstructionCount() <= short_function ? writes_.of(own) : std::nullopt;
+    return written && written->empty();
 }
 
 bool Pairing::must_part(const Instruction& own, const Instruction& other) const {
