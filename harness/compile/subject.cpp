@@ -66,7 +66,7 @@ Subject build_with(const Module& module, const Signature& signature, const Progr
     objects.insert(objects.end(), own.begin(), own.end());
     for (const SourceFile& probe : options.probes)
         objects.push_back(compile_probe(probe));
-    const bool cpp = !std::ranges::all_of(program.files, is_c) || objects.size() > program.files.size();
+    const bool cpp = !std::ranges::all_of(program.files, is_c) || !options.probes.empty();
     return {link_subject(program.files.front().path, objects, link_flags(program, cpp, options.sanitize)),
             options.sanitize, plain ? std::move(own) : std::vector<fs::path>()};
 }
