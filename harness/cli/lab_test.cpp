@@ -239,11 +239,12 @@ cp /bin/bash /bin/chmod root/bin
 cp /lib64/ld-linux-x86-64.so.2 root/lib64
 ldd /bin/bash /bin/chmod | awk '/=>/ {print $3}' | sort -u | xargs cp -t root/shell
 install root/autograder/source/run_autograder root/autograder
+# A sanitized PEST reads its options from this file, and cannot look for leaks without the rest of /proc.
+mkdir -p root/proc/self && printf 'ASAN_OPTIONS=detect_leaks=0\0' >root/proc/self/environ
 PATH=$PATH:/usr/sbin
 test "$(id -u)" = 0 || as_root='unshare -r'
 $as_root true || exit 77
-# A sanitized PEST cannot look for leaks without /proc.
-$as_root env -u TMPDIR ASAN_OPTIONS=detect_leaks=0 LD_LIBRARY_PATH=/shell chroot root /bin/bash -c \
+$as_root env -u TMPDIR LD_LIBRARY_PATH=/shell chroot root /bin/bash -c \
     'bash /autograder/source/setup.sh && cd /autograder && ./run_autograder'
 python3 -c 'import json
 results = json.load(open("root/autograder/results/results.json"))
