@@ -127,3 +127,12 @@ TEST_CASE("a light build takes the oracle's steps, and is optimised once the tes
     optimise_for(analysed.module, analysed.metamutant, answer.steps * 1'000'000);
     CHECK(analysed.metamutant.subject.executable != before);
 }
+
+TEST_CASE("a sign inserted before a decrement stays a token of its own") {
+    Analysed analysed(function_module("timer.cpp", "int subject(int a, int b) { return --a > b; }"),
+                      integer_pairs(0, 0));
+    const Mutant& negated = analysed.metamutant.mutants[analysed.mutant("-(--a) > b")];
+    Runner alone(analysed.batch,
+                 build_subject(analysed.module, mutant_program(analysed.metamutant, negated)));
+    CHECK(alone.run().front() == Verdict::wrong);
+}

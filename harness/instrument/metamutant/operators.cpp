@@ -179,8 +179,10 @@ void Mutator::insert_unary() {
     const auto insert = [&](Op op, const char* sign, const char* fault_class) {
         Node node = node_;
         node.then = op;
+        const std::string text = source_.text(bytes_);
+        const bool fuses = op == Op::negate && text.starts_with('-'); // as in ---a
         add(MutationOperator::unary, fault_class, bytes_,
-            sign + grouped(source_.text(bytes_), level_of(expression) < unary_level), node);
+            sign + grouped(text, fuses || level_of(expression) < unary_level), node);
     };
     // Negating == or != would repeat the replacement of that operator.
     const bool truth = origin_.tested || expression->getType()->isBooleanType();

@@ -8,7 +8,6 @@ namespace pest::instrument {
 
 using namespace clang;
 using tables::Kind;
-using tables::no_node;
 using tables::Node;
 using tables::Op;
 using tables::Role;
