@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace pest {
 namespace {
@@ -14,7 +15,7 @@ constexpr std::size_t tests_a_word = 64;
 
 Reach::Reach(const Batch& batch, const std::vector<Subject>& variants)
     : batch_(batch), marked_(build_marked_oracle(batch.module(), batch.state().oracle, variants)),
-      needed_(variants.size()) {}
+      needed_(variants.size()), spared_(variants.size()) {}
 
 std::size_t Reach::trace(unsigned jobs) {
     if (marked_.subject.executable.empty())
@@ -47,15 +48,13 @@ std::size_t Reach::trace(unsigned jobs) {
             }
         }
     });
-    std::size_t spared = 0;
     for (std::size_t variant = 0; variant < variants; ++variant) {
-        if (!marked_.followed[variant])
-            continue;
-        spared += batch_.size();
+        std::size_t spared = batch_.size();
         for (const std::uint64_t bits : needed_[variant])
             spared -= std::popcount(bits);
+        spared_[variant] = marked_.followed[variant] ? spared : 0;
     }
-    return spared;
+    return std::reduce(spared_.begin(), spared_.end());
 }
 
 std::vector<Cell> Reach::needed_cells(std::size_t variant, std::size_t first, std::size_t count) const {
@@ -71,6 +70,11 @@ std::vector<Cell> Reach::needed_cells(std::size_t variant, std::size_t first, st
 
 std::size_t Reach::judge(std::size_t variant, Runner& runner, std::size_t first,
                          std::span<Verdict> verdicts) const {
+    // Listing nearly every test would cost more than it saves.
+    if (spared_[variant] < batch_.size() / 32 + 1) {
+        std::ranges::copy(runner.run(first, verdicts.size()), verdicts.begin());
+        return verdicts.size();
+    }
     const std::vector<Cell> cells = needed_cells(variant, first, verdicts.size());
     std::ranges::fill(verdicts, Verdict::pass);
     const auto given = runner.run(cells);

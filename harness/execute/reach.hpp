@@ -29,6 +29,7 @@ class Reach {
     MarkedOracle marked_;
     std::vector<std::unique_ptr<Runner>> runners_;
     std::vector<std::vector<std::uint64_t>> needed_; // by variant, a bit for each test
+    std::vector<std::size_t> spared_;                // by variant
 };
 
 } // namespace pest

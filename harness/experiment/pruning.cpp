@@ -56,7 +56,7 @@ void Pruning::prepare(std::size_t live, std::size_t tests_to_come, unsigned jobs
     const std::size_t spared = reach_->trace(jobs);
     traced_ = true;
     constexpr std::size_t telling_batch = 1024;
-    given_up_ = batch_.size() >= telling_batch && spared < 2 * batch_.size();
+    given_up_ = batch_.size() >= telling_batch && spared < (2 + live / 8) * batch_.size();
 }
 
 void Pruning::judge(std::size_t variant, Runner& runner, std::size_t first,

@@ -16,7 +16,6 @@ namespace {
 // Past any of these a variant is marked instead. The sizes are in instructions.
 constexpr std::size_t most_inlined = 1500;
 constexpr std::size_t most_for_one_variant = 3000;
-constexpr std::size_t most_for_one_function = 20000;
 constexpr std::uint64_t most_local_bytes = 32768;
 constexpr std::uint32_t most_steps_alone = 4096;
 
@@ -65,7 +64,6 @@ class Weaver {
         for (const auto& [value, copy] : computed_)
             if (AllocaInst* slot = slots_.lookup(value))
                 IRBuilder<>(copy->getNextNode()).CreateStore(copy, slot);
-        marked_.growth[&oracle_] += size_;
     }
 
   private:
@@ -219,10 +217,7 @@ class Weaver {
         return block != nullptr ? block : block = new_block();
     }
 
-    bool has_room() const {
-        return size_ < most_for_one_variant &&
-               marked_.growth.lookup(&oracle_) + size_ < most_for_one_function;
-    }
+    bool has_room() const { return size_ < most_for_one_variant; }
 
     void go_alone(Instruction* start, Instruction* place) {
         if (!has_room())

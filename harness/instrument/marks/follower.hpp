@@ -18,7 +18,6 @@ struct MarkedCopy {
     llvm::ValueToValueMapTy of; // the oracle's values
     std::unique_ptr<llvm::Module> module;
     llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> latest; // where followers find the oracle's values
-    llvm::DenseMap<const llvm::Function*, std::size_t> growth;    // in followers' instructions
     Writes writes;                                                // the oracle's
 
     template <class Kind> Kind* copy_of(const Kind* value) { return llvm::cast<Kind>(&*of[value]); }

@@ -59,6 +59,12 @@ bool weave_variant(MarkedCopy& marked, Module& oracle, Module& variant, Constant
         // Neither can be given a mark: one has no frame, and the other's body is the library's.
         if (own.hasFnAttribute(Attribute::Naked) || (other != nullptr && own.hasAvailableExternallyLinkage()))
             return false;
+        // The time to compile a function grows faster than its size.
+        constexpr unsigned most_added = 12000;
+        if (marked.copy_of(&own)->getInstructionCount() > own.getInstructionCount() + most_added)
+            pairing.reset();
+        if (pairing)
+            pairing->realign();
         changed.emplace_back(&own, other, std::move(pairing));
     }
     Follower follower{marked, globals, mark};

@@ -79,16 +79,18 @@ Pairing::Pairing(Function& oracle, Function& variant, const GlobalPairs& globals
         for (std::size_t at = 0; at < own.size(); ++at)
             in_order.emplace_back(own[at], other[at]);
         pair_all(in_order);
-        if (identical())
-            return;
     }
-    pair_all(align(own, other));
+}
+
+void Pairing::realign() {
+    const Instructions own = body_of(oracle_);
+    pair_all(align(own, body_of(variant_)));
     for (bool changed = true; std::exchange(changed, false);) {
         for (const Instruction* instruction : own)
             if (const Instruction* twin = partner(instruction); twin && must_part(*instruction, *twin))
                 changed = part(instruction);
-        changed = part_after_forks(oracle) || changed;
-        changed = part_after_forks(variant) || changed;
+        changed = part_after_forks(oracle_) || changed;
+        changed = part_after_forks(variant_) || changed;
         pair_blocks();
     }
 }

@@ -13,9 +13,13 @@ bool same_interface(const llvm::Function& oracle, const llvm::Function& variant)
 // are certain to be equal. For other partners, see same().
 class Pairing {
   public:
+    // In the order that they stand, which is enough to tell whether the two are identical.
     Pairing(llvm::Function& oracle, llvm::Function& variant, const GlobalPairs& globals, Writes& writes);
 
     bool identical() const;
+
+    // Pairs two that are not, as well as it can.
+    void realign();
 
     // Either way. Two blocks are partners if every way into them is the same edge of partners.
     template <class Kind> Kind* partner(const Kind* value) const {
