@@ -1,194 +1,130 @@
 // PEST's own strategy: varied fresh tests, and edits of the tests that made the program do something rare.
 // docs/hunt.md explains each part.
-#include "greybox/fuzzer.hpp"
-#include "hunt/rarity.hpp"
-#include "hunt/temper.hpp"
-#include "hunt/text_edits.hpp"
+#include "hunt/breeder.hpp"
 
-#include <algorithm>
+#include <pest/strategy.hpp>
 
 namespace pest::hunt {
 namespace {
 
-// Each share is of the tests that the one before leaves.
-constexpr std::size_t first_fresh_tests = 256;
-constexpr double fresh_share = 0.25;
-constexpr double same_temper_share = 0.1;
-constexpr double text_share = 0.6;
-
-constexpr double tempered_share = 0.8; // of fresh tests
-constexpr double aimed_share = 0.45;   // of edits
-constexpr double another_text_edit = 0.2;
-constexpr double another_choice_edit = 0.4;
-constexpr unsigned turns_before_logging = 4;
-
-struct Specimen {
-    std::string text;
-    Draws draws; // empty if the text was edited
-    Temper temper;
-    bool fresh = false;
-};
-
-struct KeptSpecimen : Specimen {
-    unsigned turns = 0;
-    std::vector<Comparison> comparisons; // worth aiming at, in order of branch
-};
-
-bool by_branch(const Comparison& one, const Comparison& other) { return one.branch < other.branch; }
-
-// A good parent reaches many branches, as a well-formed test does, and is cheap. Length and hit counts stand
-// for CPU time, which would not repeat from run to run.
-double merit_of(const Specimen& specimen, const Trace& trace) {
-    std::size_t cost = 500 + 4 * specimen.text.size();
-    for (const Hit& hit : trace.hits)
-        cost += hit.count[0] + hit.count[1];
-    return static_cast<double>(1 + trace.hits.size()) / static_cast<double>(cost);
-}
-
-struct Parts {
-    bool tempers, feedback, values, operands, bytes;
-};
-
 Parts parts_of(const Setup& setup) {
     const auto on = [&](std::string_view part) { return setup.integer(part, 0, 1) != 0; };
-    return {on("tempers"), on("feedback"), on("values"), on("operands"),
+    return {on("tempers"),
+            on("feedback"),
+            on("values"),
+            on("operands"),
+            on("pairs"),
+            on("shrinking"),
             on("bytes") && !setup.model().exact()};
 }
 
 class Hunt : public Strategy {
   public:
-    explicit Hunt(const Setup& setup) : model_(setup.model()), random_(setup.seed), parts_(parts_of(setup)) {}
+    explicit Hunt(const Setup& setup)
+        : random_(setup.seed), parts_(parts_of(setup)), features_(parts_, watches_),
+          breeder_(setup.model(), parts_, features_, random_) {}
 
-    // Every other batch may be one of kept tests, run again for the operands of their comparisons.
+    // Now and then a batch is of kept tests, run again for the operands of all their comparisons.
     void next(Tests& tests, std::size_t count) override {
-        const bool log = logged_.empty() && !to_log_.empty();
         logged_.clear();
-        for (; log && !to_log_.empty() && logged_.size() < count; to_log_.pop_back()) {
-            logged_.push_back(to_log_.back());
-            tests.add(kept_[to_log_.back()].text);
-        }
-        if (log)
+        if (features_.waiting_for_operands() >= (batches_since_log_ < 4 ? 16 : 1)) {
+            logged_ = features_.take_waiting(count);
+            for (const Kept& specimen : logged_)
+                tests.add(specimen->text);
+            batches_since_log_ = 0;
             return;
-        count = greybox::batch_size(tests_made_, count);
+        }
+        ++batches_since_log_;
+        // Small at first, when nearly every test teaches something.
+        count = std::min(count, std::clamp<std::size_t>(tests_made_ / 32, 64, 384));
         batch_.resize(std::max(batch_.size(), count));
-        for (Specimen& specimen : std::span(batch_).first(count)) {
-            make(specimen);
-            tests.add(specimen.text);
+        led_sites_.clear();
+        breeder_.begin_batch(tests_made_);
+        for (Child& child : std::span(batch_).first(count)) {
+            breeder_.make(child);
+            tests.add(child.text);
+            led_sites_.push_back(child.lead.site);
         }
         tests_made_ += count;
+        watched_ = watches_.choose(count, random_);
     }
 
     Wanted wanted() const override {
         if (!logged_.empty())
-            return {.comparisons = true};
+            return {.gaps = true, .comparisons = true};
         const bool values = parts_.feedback && parts_.values;
-        return {.hits = parts_.feedback, .gaps = values, .spreads = values, .watched = watched_};
+        return {.hits = parts_.feedback,
+                .gaps = values,
+                .spreads = values,
+                .watched = watched_,
+                .also_watched = led_sites_};
     }
 
     void observe(const Feedback& feedback) override {
         for (std::size_t test = 0; test < logged_.size(); ++test)
-            learn_comparisons(kept_[logged_[test]], feedback.tests[test]);
+            learn_operands(*logged_[test], feedback.tests[test], feedback.branches);
         if (!logged_.empty() || !parts_.feedback)
             return;
-        rarity_.size_for(feedback);
-        for (std::size_t test = 0; test < feedback.tests.size(); ++test) {
-            const Specimen& specimen = batch_[test];
-            const Trace& trace = feedback.tests[test];
-            const auto number = static_cast<std::uint32_t>(kept_.size());
-            if (rarity_.note(trace, {number, merit_of(specimen, trace), specimen.fresh}, random_))
-                kept_.push_back({specimen});
+        if (tests_made_ == feedback.tests.size()) {
+            watches_.begin(feedback);
+            features_.begin(feedback);
         }
-        rarity_.weigh();
-        watched_ = rarity_.choose_watched(random_);
+        for (std::size_t test = 0; test < feedback.tests.size(); ++test) {
+            Child& child = batch_[test];
+            if (child.way == fresh)
+                breeder_.remember_fresh(child);
+            const double making = cost_of_a_draw * static_cast<double>(child.draws.size());
+            const float cost = features_.note(feedback.tests[test], child, child.way == fresh, random_);
+            breeder_.charge(child.way, making + cost);
+            if (child.way != grown_large && child.way != aimed_growth)
+                features_.charge(child.lead, cost);
+        }
+        features_.weigh();
     }
 
   private:
-    bool chance(double share) { return random_.real() < share; }
-
-    void make(Specimen& made) {
-        made.fresh = rarity_.empty() || tests_made_ < first_fresh_tests || chance(fresh_share);
-        if (made.fresh) {
-            made.temper = parts_.tempers && chance(tempered_share) ? random_temper(random_) : Temper{};
-            made.text = tempered_test(model_, made.temper, random_, made.draws);
-            return;
-        }
-        const Rarity::Lead lead = rarity_.choose(random_);
-        KeptSpecimen& parent = kept_[lead.specimen];
-        if (++parent.turns == turns_before_logging && parts_.operands)
-            to_log_.push_back(lead.specimen);
-        const Specimen& donor = kept_[rarity_.choose(random_).specimen];
-        const Comparison* aim = chance(aimed_share) ? choose_comparison(parent, lead.branch) : nullptr;
-        made.temper = parent.temper;
-        if (parent.temper.strength != 0 && chance(same_temper_share))
-            made.text = tempered_test(model_, made.temper, random_, made.draws);
-        else if (parts_.bytes && (parent.draws.empty() || chance(text_share)))
-            edit_bytes(made, parent, donor, aim);
-        else
-            edit_draws(made, parent, donor, aim);
-    }
-
-    // Half of the time at the branch that made the parent rare.
-    const Comparison* choose_comparison(const KeptSpecimen& parent, std::uint32_t branch) {
-        const auto& all = parent.comparisons;
-        const auto [first, last] = std::equal_range(all.begin(), all.end(), Comparison{branch}, by_branch);
-        if (first != last && random_.one_in(2))
-            return &first[random_.index(last - first)];
-        return all.empty() ? nullptr : &random_.pick(all);
-    }
-
-    void edit_bytes(Specimen& made, const Specimen& parent, const Specimen& donor, const Comparison* aim) {
-        constexpr int most_edits = 8;
-        made.text = parent.text;
-        made.draws.clear();
-        if (aim != nullptr)
-            equate_in_text(made.text, *aim, random_);
-        const auto wants_more = [&] {
-            return made.text == parent.text || (aim == nullptr && chance(another_text_edit));
-        };
-        for (int edits = 0; edits < most_edits && wants_more(); ++edits)
-            edit_text(made.text, donor.text, dictionary_, random_);
-    }
-
-    void edit_draws(Specimen& made, const Specimen& parent, const Specimen& donor, const Comparison* aim) {
-        script_ = parent.draws;
-        if (aim != nullptr && aim->kind == Comparison::Kind::integer) {
-            greybox::equate_operands(script_, {aim->integer(0), aim->integer(1)}, random_);
-        } else {
-            do
-                greybox::edit_choices(script_, donor.draws, random_);
-            while (chance(another_choice_edit));
-        }
-        made.text = replay_test(model_, script_, made.draws, &random_);
-    }
-
-    // Two of a branch's at most, or a loop's comparisons would crowd out the rest.
-    void learn_comparisons(KeptSpecimen& specimen, const Trace& trace) {
-        auto& all = specimen.comparisons;
-        for (const Comparison& comparison : trace.comparisons) {
-            dictionary_.learn(comparison);
-            if (rarity_.exhausted(comparison.branch) || comparison.text(0) == comparison.text(1))
-                continue;
-            const auto [first, last] = std::equal_range(all.begin(), all.end(), comparison, by_branch);
-            if (last - first < 2)
-                all.insert(last, comparison);
+    void learn_operands(KeptSpecimen& specimen, const Trace& trace, std::span<const Branch> branches) {
+        const auto sample = [&](auto& list, const auto& entry) {
+            constexpr std::size_t most = 24;
+            if (list.size() < most)
+                list.push_back(entry);
             else if (random_.one_in(2))
-                first[1] = comparison;
+                random_.pick(list) = entry;
+        };
+        // Gaps leave out a switch's labels, and the bytes of strings.
+        specimen.aims.clear();
+        for (const Comparison& comparison : trace.comparisons) {
+            breeder_.learn(comparison);
+            if (comparison.text(0) == comparison.text(1))
+                continue;
+            if (comparison.kind == Comparison::Kind::text)
+                sample(specimen.texts, comparison);
+            else if (branches[comparison.branch].kind == Branch::Kind::label &&
+                     !features_.was_true(comparison.branch))
+                sample(specimen.aims, Aim{comparison.branch,
+                                          false,
+                                          true,
+                                          {static_cast<std::uint64_t>(comparison.integer(0)),
+                                           static_cast<std::uint64_t>(comparison.integer(1))}});
         }
+        for (const Gap& gap : trace.gaps)
+            if (const Branch& branch = branches[gap.branch];
+                branch.kind == Branch::Kind::order || branch.kind == Branch::Kind::equality)
+                specimen.aims.push_back({gap.branch, branch.real, branch.constant, gap.operands});
     }
 
-    const InputModel& model_;
     Random random_;
     Parts parts_;
+    Watches watches_;
+    Features features_;
+    Breeder breeder_;
 
-    Rarity rarity_;
+    std::vector<Child> batch_;
+    std::vector<std::uint32_t> led_sites_; // for each test of the batch
     std::span<const std::uint8_t> watched_;
-    Dictionary dictionary_;
-    std::vector<KeptSpecimen> kept_;
-    std::vector<std::uint32_t> to_log_; // in kept_
-    std::vector<std::uint32_t> logged_; // by the last batch
+    std::vector<Kept> logged_; // by the last batch
+    std::size_t batches_since_log_ = 0;
     std::size_t tests_made_ = 0;
-    std::vector<Specimen> batch_;
-    Draws script_;
 };
 
 const Register<Hunt> hunt_strategy({
@@ -196,8 +132,10 @@ const Register<Hunt> hunt_strategy({
     .summary = "PEST's own: varied fresh tests, and edits of those that did something rare",
     .parameters = {{"tempers", "1", "0 draws fresh tests uniformly"},
                    {"feedback", "1", "0 uses none: every test is fresh"},
-                   {"values", "1", "0 leaves out the gaps of comparisons and the sizes of results"},
+                   {"values", "1", "0 leaves out the gaps of comparisons and the sizes of values"},
                    {"operands", "1", "0 leaves out the values that the program compared"},
+                   {"pairs", "1", "0 keeps no test for showing two known things together"},
+                   {"shrinking", "1", "0 makes no tests just to find a cheaper one"},
                    {"bytes", "1", "0 edits only choices, so every test is one that the input model writes"}},
     .white_box = true,
 });

@@ -64,10 +64,10 @@ class MutationGuided : public pest::greybox::Fuzzer {
 
     // Equal operands are what tells < from <=.
     void keep_if_nearer(std::size_t test, const pest::Trace& trace) {
-        for (std::size_t i = 0; i < trace.approaches.size(); ++i) {
-            const std::uint64_t gaps = trace.approaches[i].gaps;
-            const int digits = std::min(std::countr_zero(gaps >> 32U), std::countl_zero(gaps << 31U));
-            if (Nearest& nearest = nearest_[trace.hits[i].branch]; digits < nearest.digits)
+        for (const pest::Gap& gap : trace.gaps) {
+            const int digits =
+                std::min(std::countr_zero(gap.sizes >> 32U), std::countl_zero(gap.sizes << 31U));
+            if (Nearest& nearest = nearest_[gap.branch]; digits < nearest.digits)
                 nearest = {digits, keep(test)};
         }
     }

@@ -20,7 +20,9 @@ std::vector<Branch> parse_branch_table(std::string_view table) {
             std::getline(fields, branch.file, '\0');
             std::getline(fields, field, '\0');
             std::istringstream numbers(field);
-            numbers >> branch.line;
+            unsigned kind = 0;
+            numbers >> branch.line >> kind >> branch.real >> branch.constant;
+            branch.kind = static_cast<Branch::Kind>(kind);
             for (std::uint32_t outcome = 0; numbers >> outcome;)
                 branch.controls.push_back(2 * first + outcome);
         }

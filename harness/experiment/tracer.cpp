@@ -12,9 +12,8 @@ namespace {
 
 std::uint64_t records_for(const Wanted& wanted) {
     using namespace feedback;
-    return (wanted.hits ? hits : 0) | (wanted.distances ? hits | distances : 0) |
-           (wanted.gaps ? hits | gaps : 0) | (wanted.spreads ? spreads : 0) |
-           (wanted.comparisons ? comparisons : 0);
+    return (wanted.hits ? hits : 0) | (wanted.distances ? hits | distances : 0) | (wanted.gaps ? gaps : 0) |
+           (wanted.spreads ? spreads : 0) | (wanted.comparisons ? comparisons : 0);
 }
 
 // The subject could have written anything there.
@@ -58,10 +57,14 @@ struct Tracer::State {
         std::copy_n(watched.begin(), std::min(sites, watched.size()), area().watched.begin());
     }
 
-    void run_traced(std::size_t count, std::uint64_t records) {
+    void run_traced(std::size_t count, const Wanted& wanted) {
+        const std::uint64_t records = records_for(wanted);
         cells.resize(count);
         for (std::uint32_t test = 0; test < count; ++test)
-            cells[test] = {test, 0, records};
+            cells[test] = {test, 0,
+                           records |
+                               (test < wanted.also_watched.size() ? wanted.also_watched[test] + 1ULL : 0)
+                                   << feedback::also_watched_shift};
         area().used = {};
         std::fill_n(area().cells.begin(), count, feedback::CellRecord{});
         const std::span<const Verdict> results = traced.run(cells);
@@ -80,15 +83,17 @@ struct Tracer::State {
             verdicts[cells[i].test] = results[i];
     }
 
-    void read_traces(bool approaches) {
+    void read_traces(bool distances) {
         const feedback::Area& lists = area();
         traces.resize(verdicts.size());
         for (std::size_t test = 0; test < traces.size(); ++test) {
-            const auto& [begin, end] = lists.cells[test];
+            const auto& [begin, end, decisions] = lists.cells[test];
             traces[test] = {verdicts[test] != Verdict::invalid,
                             kills(verdicts[test]),
+                            decisions,
                             part_of(lists.hits, begin.hit, end.hit),
-                            part_of(lists.approaches, begin.hit, approaches ? end.hit : begin.hit),
+                            part_of(lists.misses, begin.hit, distances ? end.hit : begin.hit),
+                            part_of(lists.gaps, begin.gap, end.gap),
                             part_of(lists.spreads, begin.spread, end.spread),
                             part_of(lists.comparisons, begin.comparison, end.comparison)};
         }
@@ -108,9 +113,9 @@ void Tracer::restart() {
 const Feedback& Tracer::run(const Tests& tests, const Wanted& wanted, std::uint64_t spare_runs) {
     State& state = *state_;
     state.watch(wanted.watched);
-    state.run_traced(tests.size(), records_for(wanted));
+    state.run_traced(tests.size(), wanted);
     state.judge_plainly();
-    state.read_traces(wanted.distances || wanted.gaps);
+    state.read_traces(wanted.distances);
     Feedback& feedback = state.feedback;
     feedback = {state.instrumented.branches, state.instrumented.operations, 0, state.traces};
     if (wanted.mutants) {

@@ -58,6 +58,13 @@ struct TracedOracle {
         REQUIRE(hit != trace.hits.end());
         return hit - trace.hits.begin();
     }
+
+    Gap gap_at(const Trace& trace, std::uint32_t line) const {
+        const auto gap = std::find_if(trace.gaps.begin(), trace.gaps.end(),
+                                      [&](const Gap& one) { return one.branch == branch_at(line); });
+        REQUIRE(gap != trace.gaps.end());
+        return *gap;
+    }
 };
 
 constexpr const char* nested_decisions = R"(static int deep(int b) {
@@ -102,14 +109,21 @@ TEST_CASE("feedback holds the user's branches, their counts, distances and contr
     CHECK(distance(1, 9, false) == 80);
     CHECK(distance(1, 2, true) == 30);
     CHECK(distance(3, 9, true) == 21);
-    CHECK(traces[0].approaches[traced.hit_at(traces[0], 8)].gaps == std::uint64_t{1} << (32U - 3));
+    CHECK(traced.gap_at(traces[0], 8).sizes == std::uint64_t{1} << (zero_size - 3));
+    const Gap loop = traced.gap_at(traces[1], 6);
+    CHECK(loop.times == 8);
+    CHECK(loop.distance == 1);
+    CHECK(loop.operands == std::array<std::uint64_t, 2>{6, 7});
+    CHECK(traced.feedback->branches[loop.branch].kind == Branch::Kind::order);
+    CHECK(traced.feedback->branches[traced.branch_at(8)].kind == Branch::Kind::equality);
+    CHECK(traced.feedback->branches[traced.branch_at(8)].constant);
     CHECK(traces[0].spreads.size() == 2);
     CHECK_FALSE(traces[2].valid);
     CHECK(traces[2].hits.empty());
 
     const auto counted = traced.run({"3 40"}, {.hits = true});
     CHECK(counted[0].hits.size() == 3);
-    CHECK(counted[0].approaches.empty());
+    CHECK(counted[0].gaps.empty());
     CHECK(counted[0].comparisons.empty());
 }
 
@@ -131,6 +145,17 @@ TEST_CASE("feedback has the operands of string comparisons, and no branch of the
     CHECK(compared ==
           std::vector<std::string>{"alphb|alpha", "alphb|beta", "alp|gam", "alphb|delta", "alphb|epsilon"});
     CHECK(trace.distance(0, true) == 1);
+}
+
+TEST_CASE("sizes tell whether a value fits a narrower type, and how near two reals are") {
+    TracedOracle traced(
+        {{"oracle.c", "int oracle(long a, double x) { short s = a; return x < 0.1 ? s : 0; }\n"}});
+    const auto traces = traced.run({"32767 7", "32768 0.11", "-32768 0.1000001", "-32769 0.1"});
+    CHECK(traces[0].spreads[0].sizes < traces[1].spreads[0].sizes);
+    CHECK(traces[2].spreads[0].sizes > traces[3].spreads[0].sizes);
+    for (std::size_t test = 1; test < traces.size(); ++test)
+        CHECK(traces[test].gaps[0].sizes < traces[test - 1].gaps[0].sizes);
+    CHECK(traces[3].gaps[0].sizes == std::uint64_t{1} << zero_size);
 }
 
 TEST_CASE("probes change neither answers nor steps") {

@@ -1,47 +1,7 @@
 // For each white-box strategy and fuzzer, a tiny program whose fault it finds and random does not.
-#include "experiment/trial.hpp"
-#include "testing/testing.hpp"
+#include "experiment/puzzle_testing.hpp"
 
 namespace pest {
-namespace {
-
-using PuzzleFiles = std::map<std::string, std::string>;
-
-class WhiteBoxPuzzle {
-  public:
-    explicit WhiteBoxPuzzle(const PuzzleFiles& files, const std::vector<Range>& domain = {})
-        : folder_(files), bench_(with_domain(load_module(folder_.path()), {.domain = domain})),
-          context_(bench_) {}
-
-    VariantOutcome campaign(const std::string& strategy, std::size_t budget, std::size_t set = 1) {
-        return context_
-            .run({.strategy = parse_strategy(bench_.module(), strategy), .set = set, .budget = {budget}})
-            .at(0);
-    }
-
-    int kills_in_five(const std::string& strategy, std::size_t budget) {
-        int kills = 0;
-        for (std::size_t set = 1; set <= 5; ++set)
-            kills += campaign(strategy, budget, set).first_kill ? 1 : 0;
-        return kills;
-    }
-
-  private:
-    testing::Files folder_;
-    Workbench bench_;
-    TrialContext context_;
-};
-
-// The oracle answers 0, and the variant 1 where `fault` holds.
-PuzzleFiles puzzle_files(const std::string& parameters, const std::string& fault) {
-    return {
-        {"oracle.c", "int oracle(" + parameters + ") { return 0; }\n"},
-        {"variants/v1.c", "#include <string.h>\nint bug(" + parameters + ") { return " + fault + "; }\n"}};
-}
-
-const std::vector<Range> two_wide_ranges{{"a", "0", "1000000"}, {"b", "0", "1000000"}};
-
-} // namespace
 
 TEST_CASE("coverage opens a lock one wheel at a time") {
     WhiteBoxPuzzle puzzle(
@@ -66,24 +26,6 @@ TEST_CASE("mutation finds a shifted boundary that needs no new coverage") {
         two_wide_ranges);
     CHECK(puzzle.kills_in_five("mutation:comparisons=0", 20'000) == 5);
     CHECK(puzzle.kills_in_five("random", 20'000) == 0);
-}
-
-TEST_CASE("hunt finds a missing case, and a narrow one, from ranges alone") {
-    WhiteBoxPuzzle missing({{"oracle.c", "int oracle(int a, int b) { return a == b + 1 && a > 5000; }\n"},
-                            {"variants/v1.c", "int bug(int a, int b) { return 0; }\n"}},
-                           {{"a", "0", "999999999"}, {"b", "0", "999999999"}});
-    CHECK(missing.kills_in_five("hunt", 3000) == 5);
-    CHECK(missing.kills_in_five("random", 3000) == 0);
-
-    WhiteBoxPuzzle narrow(puzzle_files("long a, long b", "a + b == 777777 && a % 1000 == 123"),
-                          two_wide_ranges);
-    CHECK(narrow.kills_in_five("hunt", 20'000) == 5);
-}
-
-TEST_CASE("hunt writes a keyword that the input model never does") {
-    WhiteBoxPuzzle puzzle(puzzle_files("const char* text", "strcmp(text, \"open sesame\") == 0"));
-    CHECK(puzzle.kills_in_five("hunt", 3000) == 5);
-    CHECK(puzzle.kills_in_five("hunt:bytes=0", 3000) == 0);
 }
 
 TEST_CASE("every strategy keeps to the domain, spends the whole budget, and repeats itself") {

@@ -7,8 +7,6 @@
 namespace pest::greybox {
 namespace {
 
-constexpr std::size_t longest_script = 4096;
-
 // Each power of two up to the size of the range is as likely as the others.
 std::int64_t any_step(const Choice& choice, Random& random) {
     const std::size_t digits = random.index(std::clamp<int>(std::bit_width(span_of(choice)), 1, 62));
@@ -54,16 +52,6 @@ std::size_t item_end(const Draws& draws, std::size_t begin, Random& random) {
     return next > begin ? next : begin + 1 + random.index(draws.size() - begin);
 }
 
-// Puts one of the donor's items before, or in place of, an item that starts at the same site.
-void graft(Draws& script, const Draws& donor, Random& random) {
-    const std::size_t from = random.index(donor.size());
-    const std::size_t at = find_site(script, random.index(script.size()), donor[from].choice.site);
-    const Draws item(donor.begin() + from, donor.begin() + item_end(donor, from, random));
-    if (at < script.size() && random.one_in(2))
-        script.erase(script.begin() + at, script.begin() + item_end(script, at, random));
-    script.insert(script.begin() + at, item.begin(), item.end());
-}
-
 } // namespace
 
 std::int64_t moved(const Choice& choice, std::int64_t value, std::int64_t step) {
@@ -88,18 +76,30 @@ std::int64_t edge_value(const Choice& choice, Random& random) {
     return moved(choice, edge, random.one_in(2) ? 0 : random.integer(-1, 1));
 }
 
+void drop_item(Draws& script, Random& random) {
+    const std::size_t begin = random.index(script.size());
+    script.erase(script.begin() + begin, script.begin() + item_end(script, begin, random));
+}
+
+void graft_item(Draws& script, const Draws& donor, Random& random) {
+    const std::size_t from = random.index(donor.size());
+    const std::size_t at = find_site(script, random.index(script.size()), donor[from].choice.site);
+    const Draws item(donor.begin() + from, donor.begin() + item_end(donor, from, random));
+    if (at < script.size() && random.one_in(2))
+        script.erase(script.begin() + at, script.begin() + item_end(script, at, random));
+    script.insert(script.begin() + at, item.begin(), item.end());
+}
+
 void edit_choices(Draws& script, const Draws& donor, Random& random) {
     if (script.empty())
         return;
     const std::size_t kind = random.index(8);
-    if (kind == 0) {
-        const std::size_t begin = random.index(script.size());
-        script.erase(script.begin() + begin, script.begin() + item_end(script, begin, random));
-    } else if (kind <= 2 && script.size() < longest_script) {
-        graft(script, kind == 1 || donor.empty() ? script : donor, random);
-    } else {
+    if (kind == 0)
+        drop_item(script, random);
+    else if (kind <= 2 && script.size() < longest_script)
+        graft_item(script, kind == 1 || donor.empty() ? script : donor, random);
+    else
         edit_value(script, random);
-    }
 }
 
 std::vector<Operands> compared_integers(const Trace& trace) {

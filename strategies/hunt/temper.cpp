@@ -57,8 +57,11 @@ std::int64_t skewed_quantity(const Choice& choice, Random site, Random& random, 
 
 Temper random_temper(Random& random) { return {random(), 32U << random.index(4)}; }
 
-std::string tempered_test(const InputModel& model, Temper temper, Random& random, Draws& made) {
+std::string tempered_test(const InputModel& model, Temper temper, std::span<const Draw> start, Random& random,
+                          Draws& made) {
     return record_test(model, made, [&](const Choice& choice) {
+        if (made.size() < start.size())
+            return clamped(choice, start[made.size()].value);
         Random site(temper.seed + choice.site);
         if (site() % 256 >= temper.strength || made.size() > most_skewed_draws)
             return random.integer(choice.low, choice.high);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <pest/choices.hpp>
+#include <span>
 
 namespace pest::hunt {
 
@@ -14,6 +15,8 @@ struct Temper {
 
 Temper random_temper(Random& random);
 
-std::string tempered_test(const InputModel& model, Temper temper, Random& random, Draws& made);
+// The first questions have the answers of `start`, which is how some test of this model began.
+std::string tempered_test(const InputModel& model, Temper temper, std::span<const Draw> start, Random& random,
+                          Draws& made);
 
 } // namespace pest::hunt

@@ -1,59 +1,79 @@
 #include "tokens.hpp"
 
+#include <algorithm>
+
 namespace pest::hunt {
 
-Letter letter_of(char byte) {
-    if (byte >= '0' && byte <= '9')
-        return Letter::digit;
-    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z' ? Letter::alphabetic : Letter::other;
-}
-
-Piece token_at(std::string_view text, std::size_t place) {
-    const Letter kind = letter_of(text[place]);
-    std::size_t begin = place;
-    std::size_t end = place + 1;
-    while (kind != Letter::other && begin > 0 && letter_of(text[begin - 1]) == kind)
-        --begin;
-    while (kind != Letter::other && end < text.size() && letter_of(text[end]) == kind)
-        ++end;
-    return {begin, end - begin};
-}
-
-std::optional<Piece> find_token(std::string_view text, Letter kind, Random& random) {
-    std::size_t place = text.empty() ? 0 : random.index(text.size());
-    for (std::size_t left = text.size(); left > 0; --left, place = place + 1 < text.size() ? place + 1 : 0)
-        if (letter_of(text[place]) == kind)
-            return token_at(text, place);
+std::optional<std::size_t> find_letter(std::string_view text, Letters set, std::size_t from) {
+    for (std::size_t left = text.size(); left > 0; --left, ++from) {
+        from = from < text.size() ? from : 0;
+        if (is_in(set, text[from]))
+            return from;
+    }
     return std::nullopt;
 }
 
-Piece random_item(std::string_view text, Random& random) {
-    const auto separator = find_token(text, Letter::other, random);
-    if (!separator)
-        return {};
-    std::size_t begin = separator->begin;
-    if (!random.one_in(4))
-        if (const std::size_t line = text.find_last_of("\n;", begin); line != text.npos)
-            begin = line;
-    return {begin, std::min(text.find(text[begin], begin + 1), text.size()) - begin};
+std::optional<std::size_t> find_round(std::string_view text, std::string_view wanted, std::size_t from) {
+    std::size_t place = text.find(wanted, from);
+    if (place == text.npos)
+        place = text.find(wanted);
+    return place == text.npos ? std::nullopt : std::optional(place);
 }
 
-std::int64_t number_in(std::string_view digits) {
-    std::uint64_t number = 0;
-    for (const char digit : digits)
-        number = 10 * number + static_cast<std::uint64_t>(digit - '0');
-    return static_cast<std::int64_t>(number);
-}
-
-void write_number(std::string& text, Piece digits, std::int64_t number) {
-    std::string written = std::to_string(number);
-    if (number < 0 && digits.begin > 0 && text[digits.begin - 1] == '-') {
-        digits = {digits.begin - 1, digits.size + 1};
-        written.erase(0, 1);
-    } else if (number >= 0 && digits.size == 2 && text[digits.begin] == '0' && written.size() == 1) {
-        written.insert(0, "0"); // a field of a date, a time or an amount
+Piece run_at(std::string_view text, std::size_t place, Letters set) {
+    std::size_t begin = place;
+    std::size_t end = place + 1;
+    if (is_in(set, text[place])) {
+        while (begin > 0 && is_in(set, text[begin - 1]))
+            --begin;
+        while (end < text.size() && is_in(set, text[end]))
+            ++end;
     }
-    text.replace(digits.begin, digits.size, written);
+    return {begin, end - begin};
+}
+
+Piece token_at(std::string_view text, std::size_t place, Random& random) {
+    const std::size_t grain = random.index(4);
+    return run_at(text, place, grain == 0 ? letter_of(text[place]) : grain == 1 ? fields : names);
+}
+
+Piece items_at(std::string_view text, std::size_t place, char separator, std::size_t count) {
+    const std::size_t begin = place == 0 ? 0 : text.rfind(separator, place - 1) + 1;
+    std::size_t end = std::min(text.find(separator, place), text.size());
+    for (; count > 1 && end + 1 < text.size(); --count)
+        end = std::min(text.find(separator, end + 1), text.size());
+    return {begin, end - begin};
+}
+
+std::optional<Piece> bracketed_at(std::string_view text, std::size_t place) {
+    constexpr std::string_view openers = "([{<\"'/";
+    constexpr std::string_view closers = ")]}>\"'/";
+    const std::size_t kind = openers.find(text[place]);
+    std::size_t depth = 1;
+    for (std::size_t end = place + 1; kind != openers.npos && end < text.size(); ++end) {
+        if (text[end] != closers[kind])
+            depth += text[end] == openers[kind] ? 1 : 0;
+        else if (--depth == 0)
+            return Piece{place, end + 1 - place};
+    }
+    return std::nullopt;
+}
+
+std::string renamed(std::string_view text, std::string_view old, std::string_view with) {
+    const auto joins = [](char one, char other) { return is_in(names, one) && is_in(names, other); };
+    std::string result;
+    std::size_t copied = 0;
+    for (std::size_t at = text.find(old); at != text.npos; at = text.find(old, at + old.size())) {
+        const std::size_t end = at + old.size();
+        if ((at > 0 && joins(text[at - 1], old.front())) ||
+            (end < text.size() && joins(old.back(), text[end])))
+            continue;
+        result.append(text.substr(copied, at - copied)).append(with);
+        copied = end;
+        if (result.size() > 16 * text.size() + 4096)
+            break;
+    }
+    return result.append(text.substr(copied));
 }
 
 } // namespace pest::hunt

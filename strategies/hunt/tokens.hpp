@@ -16,21 +16,45 @@ struct Piece {
     std::string_view of(std::string_view text) const { return text.substr(begin, size); }
 };
 
-enum class Letter { digit, alphabetic, other };
-Letter letter_of(char byte);
+// Sets of kinds of byte.
+enum Letters : std::uint8_t {
+    digits = 1,
+    alphabet = 2,
+    signs = 4,
+    blanks = 8,
+    names = digits | alphabet,
+    fields = names | signs,
+    marks = signs | blanks
+};
 
-// The run of digits or of letters around a place, or the one other byte there.
-Piece token_at(std::string_view text, std::size_t place);
+inline Letters letter_of(char byte) {
+    if (byte >= '0' && byte <= '9')
+        return digits;
+    if (((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || byte == '_')
+        return alphabet;
+    return static_cast<unsigned char>(byte) <= ' ' ? blanks : signs;
+}
+inline bool is_in(Letters set, char byte) { return (letter_of(byte) & set) != 0; }
 
-// A token of that kind, from a random place on and going round.
-std::optional<Piece> find_token(std::string_view text, Letter kind, Random& random);
+// The first byte of that set from a place on, going round.
+std::optional<std::size_t> find_letter(std::string_view text, Letters set, std::size_t from);
 
-// A separator, preferably a line's end, and what follows it up to the next of the same; empty if there is
-// none.
-Piece random_item(std::string_view text, Random& random);
+// The same for a string.
+std::optional<std::size_t> find_round(std::string_view text, std::string_view wanted, std::size_t from);
 
-// Digits as a number, modulo 2^64, and the reverse: a negative number takes its sign, or cancels one.
-std::int64_t number_in(std::string_view digits);
-void write_number(std::string& text, Piece digits, std::int64_t number);
+// The run of bytes of a set around a place, or the one other byte there.
+Piece run_at(std::string_view text, std::size_t place, Letters set);
+
+// A number, a word, a name or all that lies between blanks.
+Piece token_at(std::string_view text, std::size_t place, Random& random);
+
+// The item around a place and up to `count` - 1 that follow, without the separators at their ends.
+Piece items_at(std::string_view text, std::size_t place, char separator, std::size_t count = 1);
+
+// From the bracket or quote at a place to its partner, both included.
+std::optional<Piece> bracketed_at(std::string_view text, std::size_t place);
+
+// Replaces `old` wherever it is not part of a longer name, until the text has grown very long.
+std::string renamed(std::string_view text, std::string_view old, std::string_view with);
 
 } // namespace pest::hunt

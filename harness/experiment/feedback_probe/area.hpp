@@ -8,7 +8,8 @@ namespace pest::feedback {
 
 // Places in the area's lists.
 struct Position {
-    std::uint32_t hit = 0; // and approach
+    std::uint32_t hit = 0; // and miss
+    std::uint32_t gap = 0;
     std::uint32_t spread = 0;
     std::uint32_t comparison = 0;
 };
@@ -16,13 +17,15 @@ struct Position {
 struct CellRecord {
     Position begin;
     Position end;
+    std::uint64_t decisions = 0;
 };
 
 // The running cell's notes on one branch, valid if `stamp` is the cell's.
 struct BranchNotes {
-    Approach approach;
+    double miss = 0;
     std::uint64_t stamp = 0;
     std::uint32_t comparisons = 0;
+    std::uint32_t gap = 0; // its place in Area::gaps
 };
 
 // A cell that finds a list full leaves its part of it empty.
@@ -36,7 +39,8 @@ struct Area {
     std::array<CellRecord, max_cells> cells;
     std::array<BranchNotes, max_branches> notes;
     std::array<Hit, std::size_t{1} << 26U> hits;
-    std::array<Approach, std::size_t{1} << 26U> approaches;
+    std::array<double, std::size_t{1} << 26U> misses;
+    std::array<Gap, std::size_t{1} << 24U> gaps;
     std::array<Spread, std::size_t{1} << 25U> spreads;
     std::array<Comparison, std::size_t{1} << 23U> comparisons;
 };

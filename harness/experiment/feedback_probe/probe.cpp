@@ -1,6 +1,7 @@
 // Linked into a subject that was compiled with the feedback pass: the hooks that its code calls, and the
 // hooks around each cell that turn its counts into the lists of <pest/feedback.hpp>.
 #include "experiment/feedback_probe/area.hpp"
+#include "experiment/feedback_probe/sizes.hpp"
 #include "instrument/feedback_pass/protocol.hpp"
 
 #include <algorithm>
@@ -13,8 +14,8 @@ using Counts = std::array<std::uint32_t, 2>;
 // The linker marks the ends of each section.
 extern Counts counts_begin[] __asm__("__start_" PEST_COUNTS_SECTION);
 extern Counts counts_end[] __asm__("__stop_" PEST_COUNTS_SECTION);
-extern std::uint64_t spreads_begin[] __asm__("__start_" PEST_SPREADS_SECTION);
-extern std::uint64_t spreads_end[] __asm__("__stop_" PEST_SPREADS_SECTION);
+extern pest::Spread* spreads_begin[] __asm__("__start_" PEST_SPREADS_SECTION);
+extern pest::Spread* spreads_end[] __asm__("__stop_" PEST_SPREADS_SECTION);
 extern std::uint8_t branch_hooks[] __asm__("__start_" PEST_BRANCH_HOOKS_SECTION);
 extern std::uint8_t operation_hooks[] __asm__("__start_" PEST_OPERATION_HOOKS_SECTION);
 
@@ -29,36 +30,52 @@ constexpr std::uint32_t max_branch_texts = 48; // enough for a walk through a ta
 Area& area() { return *reinterpret_cast<Area*>(__PEST_PROBE_AREA); }
 bool wanted(std::uint8_t records) { return (__pest_cell.argument & records) != 0; }
 
+// The last entry of a list takes whatever does not fit, and is no cell's.
+template <class List> std::uint32_t take_entry(const List& list, std::uint32_t& used) {
+    return used < list.size() - 1 ? used++ : list.size() - 1;
+}
+
+constexpr std::uint32_t no_gap = UINT32_MAX;
+
 BranchNotes& notes_on(const Counts* branch) {
     BranchNotes& notes = area().notes[branch - counts_begin];
     if (notes.stamp != area().stamp)
-        notes = {{std::numeric_limits<double>::infinity(), 0}, area().stamp, 0};
+        notes = {std::numeric_limits<double>::infinity(), area().stamp, 0, no_gap};
     return notes;
 }
 
-// Sizes share a bit from 25 binary digits on, six to a bit, so that 64-bit values still have a slope.
-std::uint64_t size_bit(std::uint64_t magnitude, bool negative) {
-    static constexpr auto steps = [] {
-        std::array<std::uint8_t, 65> table{};
-        for (unsigned digits = 0; digits < table.size(); ++digits)
-            table[digits] = digits <= 24 ? digits : 24 + (digits - 19) / 6;
-        return table;
-    }();
-    const int step = steps[std::bit_width(magnitude)];
-    return std::uint64_t{1} << (negative ? 32 - step : 32 + step);
+void note_gap(const Counts* branch, std::uint64_t size, std::uint64_t distance, std::uint64_t left,
+              std::uint64_t right) {
+    std::uint32_t& place = notes_on(branch).gap;
+    if (place == no_gap) {
+        place = take_entry(area().gaps, area().used.gap);
+        area().gaps[place] = {
+            static_cast<std::uint32_t>(branch - counts_begin), 1, size, distance, {left, right}};
+        return;
+    }
+    Gap& gap = area().gaps[place];
+    ++gap.times;
+    gap.sizes |= size;
+    if (distance - 1 <= gap.distance - 1) { // 0 wraps round, and so comes last
+        gap.distance = distance;
+        gap.operands = {left, right};
+    }
 }
 
-// Fractions count too: a real is measured in 256ths.
-std::uint64_t size_bit(double value) {
-    const double scaled = std::fabs(value) * 256;
-    return size_bit(scaled < 0x1p63 ? static_cast<std::uint64_t>(scaled) + (value != 0 ? 1 : 0) : UINT64_MAX,
-                    value < 0);
+Spread& note_spread(Spread** slot, std::uint64_t size) {
+    if (*slot == nullptr) {
+        *slot = &area().spreads[take_entry(area().spreads, area().used.spread)];
+        **slot = {static_cast<std::uint32_t>(slot - spreads_begin)};
+    }
+    ++(*slot)->times;
+    (*slot)->sizes |= size;
+    return **slot;
 }
 
 // Making the operands equal changes the outcome, or else going one `step` past that does.
 void note_miss(BranchNotes& notes, double gap, double step, unsigned form) {
     const bool same_if_equal = ((form & taken) != 0) == ((form & true_if_equal) != 0);
-    notes.approach.miss = std::min(notes.approach.miss, same_if_equal ? gap + step : gap);
+    notes.miss = std::min(notes.miss, same_if_equal ? gap + step : gap);
 }
 
 Comparison* new_comparison(const Counts* branch, Comparison::Kind kind, unsigned form) {
@@ -108,37 +125,25 @@ void list_hits() {
         return;
     Hit* const first = &out.hits[out.used.hit];
     Hit* end = first;
+    std::uint64_t decisions = 0;
     for (std::uint32_t branch = 0; branch < branches; ++branch) {
         const auto [no, yes] = counts_begin[branch];
+        decisions += std::uint64_t{no} + yes;
         *end = {branch, {static_cast<std::uint16_t>(no), static_cast<std::uint16_t>(yes)}};
         if ((no | yes) > UINT16_MAX) [[unlikely]]
             end->count = {static_cast<std::uint16_t>(std::min<std::uint32_t>(no, UINT16_MAX)),
                           static_cast<std::uint16_t>(std::min<std::uint32_t>(yes, UINT16_MAX))};
         end += (no | yes) != 0 ? 1 : 0;
     }
-    if (wanted(distances | gaps)) {
-        Approach* approach = &out.approaches[out.used.hit];
-        for (const Hit* hit = first; hit != end; ++hit, ++approach) {
+    if (wanted(distances)) {
+        double* miss = &out.misses[out.used.hit];
+        for (const Hit* hit = first; hit != end; ++hit, ++miss) {
             const BranchNotes& notes = out.notes[hit->branch];
-            *approach = notes.stamp == out.stamp ? notes.approach : Approach{1, 0};
-            if (!wanted(distances) || (hit->count[0] != 0 && hit->count[1] != 0))
-                approach->miss = 0;
+            *miss = hit->count[0] != 0 && hit->count[1] != 0 ? 0 : notes.stamp == out.stamp ? notes.miss : 1;
         }
     }
     out.used.hit += end - first;
-}
-
-void list_spreads() {
-    Area& out = area();
-    const auto operations = static_cast<std::uint32_t>(spreads_end - spreads_begin);
-    std::uint32_t used = out.used.spread;
-    if (used + operations >= out.spreads.size())
-        return;
-    for (std::uint32_t operation = 0; operation < operations; ++operation) {
-        out.spreads[used] = {operation, spreads_begin[operation]};
-        used += spreads_begin[operation] != 0 ? 1 : 0;
-    }
-    out.used.spread = used;
+    out.cells[__pest_cell.index].decisions = decisions;
 }
 
 } // namespace
@@ -149,19 +154,21 @@ void __pest_integers(const Counts* branch, std::uint64_t left, std::uint64_t rig
     const std::uint64_t bias = (form & is_unsigned) != 0 ? 0 : std::uint64_t{1} << 63U;
     const bool below = (left ^ bias) < (right ^ bias);
     const std::uint64_t gap = below ? right - left : left - right;
-    BranchNotes& notes = notes_on(branch);
-    notes.approach.gaps |= size_bit(gap, below);
+    if (wanted(gaps) && (form & opaque) == 0)
+        note_gap(branch, size_bit(gap, below), gap, left, right);
     if (wanted(distances))
-        note_miss(notes, static_cast<double>(gap), 1, form);
+        note_miss(notes_on(branch), static_cast<double>(gap), 1, form);
     if (wanted(comparisons))
         log_numbers(branch, left, right, form);
 }
 
 void __pest_reals(const Counts* branch, double left, double right, unsigned form) {
     const double gap = left == right ? 0 : left - right;
-    BranchNotes& notes = notes_on(branch);
-    notes.approach.gaps |= size_bit(gap);
-    note_miss(notes, std::fabs(gap), std::numeric_limits<double>::min(), form);
+    if (wanted(gaps))
+        note_gap(branch, gap_bit(left, right), doubles_between(left, right),
+                 std::bit_cast<std::uint64_t>(left), std::bit_cast<std::uint64_t>(right));
+    if (wanted(distances))
+        note_miss(notes_on(branch), std::fabs(gap), std::numeric_limits<double>::min(), form);
     if (wanted(comparisons))
         log_numbers(branch, left, right, form);
 }
@@ -176,11 +183,12 @@ void __pest_texts(const Counts* branch, const char* left, std::uint64_t left_siz
     if (wanted(gaps)) {
         const auto same = std::mismatch(first.begin(), first.end(), second.begin(), second.end());
         const auto rest = std::max(first.end() - same.first, second.end() - same.second);
-        notes.approach.gaps |= size_bit(equal ? 0 : std::max<std::ptrdiff_t>(rest, 1), false);
+        const std::uint64_t distance = equal ? 0 : std::max<std::ptrdiff_t>(rest, 1);
+        note_gap(branch, size_bit(distance, false), distance, first.size(), second.size());
     }
     if (wanted(distances))
-        notes.approach.miss = std::min(
-            notes.approach.miss, equal ? 1 : std::max(static_cast<double>(text_gap(first, second)), 1.0));
+        notes.miss =
+            std::min(notes.miss, equal ? 1 : std::max(static_cast<double>(text_gap(first, second)), 1.0));
     if (Comparison* comparison =
             wanted(comparisons) ? new_comparison(branch, Comparison::Kind::text, form) : nullptr) {
         comparison->size[0] = first.copy(comparison->bytes[0].data(), Comparison::max_bytes);
@@ -202,12 +210,19 @@ void __pest_switch(Counts* first, std::uint64_t value, const std::uint64_t* labe
     first[cases][0] += wanted(distances) && matched ? 1 : 0;
 }
 
-void __pest_integer_result(std::uint64_t* sizes, std::uint64_t value) {
+void __pest_integer_result(Spread** slot, std::uint64_t value) {
     const bool negative = static_cast<std::int64_t>(value) < 0;
-    *sizes |= size_bit(negative ? -value : value, negative);
+    const std::uint64_t magnitude = negative ? -value : value;
+    std::uint64_t& largest = note_spread(slot, size_bit(magnitude, negative)).largest;
+    largest = std::max(largest, magnitude);
 }
 
-void __pest_real_result(std::uint64_t* sizes, double value) { *sizes |= size_bit(value); }
+void __pest_real_result(Spread** slot, double value) { note_spread(slot, size_bit(value)); }
+
+// Only its place in the page is used, which is the same wherever a library is loaded.
+void __pest_callee(Spread** slot, std::uint64_t address) {
+    note_spread(slot, std::uint64_t{1} << (address % 4096 * 0x9e3779b97f4a7c15U >> 58U)).call = true;
+}
 
 // Initialisers have counted too, but they are no test's doing.
 void __pest_probe_begin() {
@@ -217,6 +232,10 @@ void __pest_probe_begin() {
         std::copy_n(area().watched.begin(), branches, branch_hooks);
     if (wanted(spreads))
         std::copy_n(area().watched.begin() + branches, spreads_end - spreads_begin, operation_hooks);
+    if (const std::size_t site = (__pest_cell.argument >> also_watched_shift) - 1; site < branches)
+        branch_hooks[site] = wanted(operands) ? 1 : 0;
+    else if (site - branches < static_cast<std::size_t>(spreads_end - spreads_begin))
+        operation_hooks[site - branches] = wanted(spreads) ? 1 : 0;
     ++area().stamp;
     area().cells[__pest_cell.index] = {area().used, area().used};
 }
@@ -224,8 +243,6 @@ void __pest_probe_begin() {
 void __pest_probe_end() {
     if (wanted(hits))
         list_hits();
-    if (wanted(spreads))
-        list_spreads();
     area().cells[__pest_cell.index].end = area().used;
 }
 

@@ -18,6 +18,12 @@ struct Branch {
     std::uint32_t line = 0;
     // The outcomes on which it is control dependent, through calls too; empty if it always runs.
     std::vector<std::uint32_t> controls;
+
+    // A flag compares nothing, or only pointers; `order` is <, <=, > or >=; a label is a switch's case.
+    enum class Kind : std::uint8_t { flag, equality, order, text, label };
+    Kind kind = Kind::flag;
+    bool real = false;     // its operands are floating
+    bool constant = false; // the right operand is fixed in the source
 };
 
 // What one test did at a branch that it reached. A switch's cases count false only if distances are wanted.
@@ -26,18 +32,27 @@ struct Hit {
     std::array<std::uint16_t, 2> count{}; // times false and true, at most 65535
 };
 
-// How near a test came to the other outcome of a branch.
-struct Approach {
-    // The least branch distance, over all its evaluations, to the outcome that was never taken; else 0.
-    double miss = 0;
-    // A bit for each size of left - right that was seen: bit 32 for 0, 32 + n or 32 - n for n binary digits.
-    std::uint64_t gaps = 0;
+// A set of sizes is 64 bits. Bit 32 stands for zero and the next on each side for 1 and -1; from there the
+// sizes grow outwards, finely near the limits of 8, 16 and 32 bits.
+inline constexpr unsigned zero_size = 32;
+
+// How near the operands of one comparison came to each other in one test.
+struct Gap {
+    std::uint32_t branch = 0;
+    std::uint32_t times = 0;
+    std::uint64_t sizes = 0;                 // of left - right
+    std::uint64_t distance = 0;              // the least that was not 0, if any was
+    std::array<std::uint64_t, 2> operands{}; // at that distance: integers, or the bits of doubles
 };
 
-// The sizes of the values that one arithmetic operation gave in one test, as bits like Approach::gaps.
+// The values of one operation in one test: what arithmetic gave, a conversion narrowed, or an assignment
+// stored outside the locals; or where a virtual or other indirect call went.
 struct Spread {
     std::uint32_t operation = 0;
-    std::uint64_t sizes = 0;
+    std::uint32_t times = 0;
+    std::uint64_t sizes = 0;   // for a call, a bit for each function, which two may share
+    std::uint64_t largest = 0; // of an integer's magnitudes
+    bool call = false;
 };
 
 // The operands of one evaluation of a comparison.
@@ -67,14 +82,17 @@ struct Comparison {
 // What to record for a batch of tests. Each part slows the runs a little.
 struct Wanted {
     bool hits = false;
-    bool distances = false; // Approach::miss; implies hits
-    bool gaps = false;      // Approach::gaps; implies hits
+    bool distances = false; // implies hits
+    bool gaps = false;
     bool spreads = false;
     bool comparisons = false;
     bool mutants = false; // run the live mutants that each test infects; those runs count against the budget
     // For each branch and then each operation, 0 to save time by recording no more than its hits. Empty for
     // all.
     std::span<const std::uint8_t> watched;
+    // For each test, one more place to watch, numbered in the same way; any other number for none. May be
+    // empty.
+    std::span<const std::uint32_t> also_watched;
 
     bool any() const { return hits || distances || gaps || spreads || comparisons || mutants; }
 };
@@ -82,15 +100,18 @@ struct Wanted {
 // One test's feedback. An invalid test has none.
 struct Trace {
     bool valid = false;
-    bool killed = false;                  // its verdict was not `pass`
-    std::span<const Hit> hits;            // in order of branch
-    std::span<const Approach> approaches; // one for each hit, if distances or gaps are wanted
+    bool killed = false;         // its verdict was not `pass`
+    std::uint64_t decisions = 0; // the sum of its hits' counts, with no limit
+    std::span<const Hit> hits;   // in order of branch
+    // For each hit, if distances are wanted: the least branch distance to the outcome never taken, or 0.
+    std::span<const double> misses;
+    std::span<const Gap> gaps;
     std::span<const Spread> spreads;
     std::span<const Comparison> comparisons;
 
     // The branch distance of hits[hit] to an outcome: 0 if the test took it.
     double distance(std::size_t hit, bool outcome) const {
-        return hits[hit].count[outcome ? 1 : 0] != 0 ? 0 : approaches[hit].miss;
+        return hits[hit].count[outcome ? 1 : 0] != 0 ? 0 : misses[hit];
     }
 };
 

@@ -12,10 +12,28 @@
 #include <llvm/Passes/PassPlugin.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
+#include <pest/feedback.hpp>
 
 namespace pest::feedback {
 namespace {
 using namespace llvm;
+
+std::string kind_fields(const Decision& decision) {
+    using enum Branch::Kind;
+    Branch branch;
+    if (decision.text) {
+        branch.kind = text;
+    } else if (isa<SwitchInst>(decision.instruction)) {
+        branch.kind = label;
+    } else if (const auto* compare = dyn_cast<CmpInst>(decision.instruction);
+               compare != nullptr && !compare->getOperand(0)->getType()->isPointerTy()) {
+        branch.kind = compare->isEquality() ? equality : order;
+        branch.real = compare->isFPPredicate();
+        branch.constant = isa<Constant>(compare->getOperand(0)) || isa<Constant>(compare->getOperand(1));
+    }
+    return " " + std::to_string(static_cast<unsigned>(branch.kind)) + (branch.real ? " 1" : " 0") +
+           (branch.constant ? " 1" : " 0");
+}
 
 std::string branch_table(Module& module, const Sites& sites) {
     const auto controls = control_dependence(module, sites);
@@ -23,7 +41,8 @@ std::string branch_table(Module& module, const Sites& sites) {
     for (std::size_t i = 0; i < sites.decisions.size(); ++i) {
         const Instruction* instruction = sites.decisions[i].instruction;
         std::string entry = instruction->getDebugLoc()->getFilename().str() + '\0' +
-                            std::to_string(instruction->getDebugLoc().getLine());
+                            std::to_string(instruction->getDebugLoc().getLine()) +
+                            kind_fields(sites.decisions[i]);
         for (const unsigned outcome : controls[i])
             entry += " " + std::to_string(outcome);
         const unsigned branches = isa<SwitchInst>(instruction) ? instruction->getNumSuccessors() : 1;
@@ -58,10 +77,15 @@ class Writer {
     }
 
     void record_operation(Instruction& operation, std::size_t number) {
-        code_.SetInsertPoint(operation.getNextNode());
+        auto* const indirect = dyn_cast<CallBase>(&operation);
+        code_.SetInsertPoint(indirect != nullptr ? indirect : operation.getNextNode());
         only_if_wanted(operation_hooks_, number);
-        call(operation.getType()->isFloatingPointTy() ? "__pest_real_result" : "__pest_integer_result",
-             {slot(spreads_, number), widen(&operation, true)});
+        if (indirect != nullptr)
+            return call("__pest_callee",
+                        {slot(spreads_, number), widen(indirect->getCalledOperand(), false)});
+        Value* value = isa<CastInst, StoreInst>(operation) ? operation.getOperand(0) : &operation;
+        call(value->getType()->isFloatingPointTy() ? "__pest_real_result" : "__pest_integer_result",
+             {slot(spreads_, number), widen(value, true)});
     }
 
   private:

@@ -5,17 +5,19 @@
 
 // Sections, which the linker joins in the order of the program's files.
 #define PEST_COUNTS_SECTION "pest_counts"   // two 32-bit counts a branch
-#define PEST_SPREADS_SECTION "pest_spreads" // 64 bits an operation
+#define PEST_SPREADS_SECTION "pest_spreads" // a pointer an operation, to its Spread in this cell
 // A byte for each branch, and for each operation: whether to call its hook.
 #define PEST_BRANCH_HOOKS_SECTION "pest_branch_hooks"
 #define PEST_OPERATION_HOOKS_SECTION "pest_operation_hooks"
-// For each file its number of branches, then each branch's file and "LINE CONTROL...", all ended by NULs.
+// For each file its number of branches, then each branch's file and "LINE KIND REAL CONSTANT CONTROL...", all
+// ended by NULs.
 #define PEST_BRANCHES_SECTION "pest_branches"
 
 namespace pest::feedback {
 
 // Bits of Cell::argument.
 enum Record : std::uint8_t { hits = 1, distances = 2, gaps = 4, comparisons = 8, spreads = 16 };
+inline constexpr unsigned also_watched_shift = 8; // above them, 1 + the test's Wanted::also_watched
 inline constexpr std::uint8_t operands = distances | gaps | comparisons;
 
 // Bits of the last argument of each comparison's hook.

@@ -50,14 +50,36 @@ bool is_scalar(const Type* type) {
            (type->isIntegerTy() && type->getIntegerBitWidth() <= 128);
 }
 
-// Counting by one is left out, since hit counts already tell how far it went.
-bool is_operation(const Instruction& instruction) {
-    if (!isa<BinaryOperator>(instruction) || !is_scalar(instruction.getType()) ||
-        instruction.getType()->isIntegerTy(1))
+bool is_stored_in_local(const Instruction& instruction) {
+    return any_of(instruction.users(), [](const User* user) {
+        const auto* store = dyn_cast<StoreInst>(user);
+        return store != nullptr && isa<AllocaInst>(store->getPointerOperand());
+    });
+}
+
+bool is_number(const Type* type) { return is_scalar(type) && !type->isPointerTy() && !type->isIntegerTy(1); }
+
+// Arithmetic, or a conversion that may lose digits. A local that counts by one is left out, since hit counts
+// already tell how far it went.
+bool is_arithmetic(const Instruction& instruction) {
+    if (!isa<BinaryOperator, TruncInst, FPToSIInst, FPToUIInst>(instruction) ||
+        !is_number(instruction.getType()))
         return false;
+    if (instruction.getOpcode() != Instruction::Add)
+        return true;
     const auto* step = dyn_cast<ConstantInt>(instruction.getOperand(1));
-    return instruction.getOpcode() != Instruction::Add || step == nullptr ||
-           !(step->isOne() || step->isMinusOne());
+    return step == nullptr || !(step->isOne() || step->isMinusOne()) || !is_stored_in_local(instruction);
+}
+
+// What a field, an element or a global is given. One function often reads many numbers, and only here do they
+// part. Bytes are left out, as most are characters and flags.
+bool is_assignment(const Instruction& instruction) {
+    const auto* store = dyn_cast<StoreInst>(&instruction);
+    if (store == nullptr || isa<AllocaInst>(store->getPointerOperand()))
+        return false;
+    const auto* value = dyn_cast<Instruction>(store->getValueOperand());
+    return value != nullptr && is_number(value->getType()) && !value->getType()->isIntegerTy(8) &&
+           !is_arithmetic(*value);
 }
 
 class Finder {
@@ -100,6 +122,8 @@ class Finder {
         if (const auto* call = dyn_cast<CallBase>(&instruction)) {
             if (const auto text = text_comparison(*call))
                 nonzero_[call] = add(instruction, 1, text) ^ (text->zero_if_equal ? 1U : 0U);
+            else if (call->isIndirectCall())
+                sites.operations.push_back(&instruction);
         } else if (const auto* compare = dyn_cast<CmpInst>(&instruction)) {
             const auto* right = dyn_cast<ConstantInt>(compare->getOperand(1));
             const auto tested = outcome_of(compare->getOperand(0));
@@ -107,7 +131,7 @@ class Finder {
                 nonzero_[compare] = *tested ^ (compare->isTrueWhenEqual() ? 1U : 0U);
             else if (is_scalar(compare->getOperand(0)->getType()))
                 nonzero_[compare] = add(instruction);
-        } else if (is_operation(instruction)) {
+        } else if (is_arithmetic(instruction) || is_assignment(instruction)) {
             sites.operations.push_back(&instruction);
         }
     }

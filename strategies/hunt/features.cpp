@@ -1,0 +1,246 @@
+#include "features.hpp"
+
+#include "chance.hpp"
+#include "worth.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace pest::hunt {
+namespace {
+
+constexpr std::uint64_t equal_bit = std::uint64_t{1} << zero_size;
+constexpr float least_pooled_worth = 2;
+constexpr std::uint8_t shrink_attempts = 6;
+constexpr std::uint32_t turns_before_operands = 32;
+
+} // namespace
+
+void Features::begin(const Feedback& feedback) {
+    branches_ = feedback.branches;
+    is_call_.resize(feedback.operations);
+    words_.resize(2 * branches_.size() + feedback.operations);
+    sightings_.resize(words_.size() + 1);
+    feature_at_.resize(64 * words_.size());
+
+    usualness_.resize(branches_.size());
+    for (const Trace& trace : feedback.tests)
+        for (const Hit& hit : trace.hits)
+            ++usualness_[hit.branch];
+    const float sum = std::inner_product(usualness_.begin(), usualness_.end(), usualness_.begin(), 1.0F);
+    for (float& tests : usualness_)
+        tests *= tests / sum;
+}
+
+// Returns the test's rare features, and gives the visitor its depth and happenings.
+std::span<const Features::Sighting> Features::gather(const Trace& trace, Visitor& visitor) {
+    Sighting* next = sightings_.data();
+    const Word* const words = words_.data();
+    const auto sight = [&](std::size_t word, std::uint64_t bits, std::uint64_t low, std::uint64_t high) {
+        *next = {static_cast<std::uint32_t>(word), bits & words[word].counted, {low, high}};
+        next += next->bits != 0 ? 1 : 0;
+    };
+    happenings_ = {};
+    visitor.happenings =
+        std::span(happenings_).first(std::min(happenings_.size(), branches_.size() / 16 + 1));
+    const auto happen = [&](std::uint32_t branch, unsigned what) {
+        happenings_[branch / 16 % happenings_.size()] |= std::uint64_t{what} << branch % 16 * 4;
+    };
+    float depth = 0;
+    for (const auto& [branch, count] : trace.hits) {
+        depth += usualness_[branch];
+        sight(branch, count_bits(count[0]) | std::uint64_t{count_bits(count[1])} << 32U, count[0], count[1]);
+        happen(branch, (count[0] != 0 ? 2U : 1U) << (count[1] != 0 ? 2U : 0U) >> 1U);
+    }
+    visitor.depth = depth;
+    for (const Gap& gap : trace.gaps) {
+        sight(branches_.size() + gap.branch, gap.sizes, ~gap.distance, ~gap.distance);
+        watches_.note_runs(gap.branch, gap.times);
+        if ((gap.sizes & equal_bit) != 0 && branches_[gap.branch].kind == Branch::Kind::order)
+            happen(gap.branch, 8);
+    }
+    for (const Spread& spread : trace.spreads) {
+        sight(2 * branches_.size() + spread.operation, spread.sizes, spread.largest, spread.largest);
+        watches_.note_runs(branches_.size() + spread.operation, spread.times);
+        if (spread.call) {
+            is_call_[spread.operation] = true;
+            happenings_[spread.operation % visitor.happenings.size()] |= spread.sizes;
+        }
+    }
+    return {sightings_.data(), next};
+}
+
+Kept Features::keep(const Trace& trace, Specimen& specimen, const Visitor& visitor) const {
+    auto kept =
+        std::make_shared<KeptSpecimen>(KeptSpecimen{std::move(specimen), visitor.cost, visitor.depth});
+    for (const Gap& gap : trace.gaps) {
+        const Branch& branch = branches_[gap.branch];
+        const bool rare = (words_[branches_.size() + gap.branch].counted & (equal_bit | gap.sizes)) != 0;
+        if (rare && branch.kind != Branch::Kind::text)
+            kept->aims.push_back({gap.branch, branch.real, branch.constant, gap.operands});
+    }
+    return kept;
+}
+
+float Features::note(const Trace& trace, Specimen& specimen, bool fresh, Random& random) {
+    ++tests_;
+    Visitor visitor{.cost = cost_of(specimen.text.size(), trace.decisions), .drawn = !specimen.draws.empty()};
+    const auto make_kept = [&] { return keep(trace, specimen, visitor); };
+    visitor.make_kept = std::ref(make_kept);
+    const std::span sightings = gather(trace, visitor);
+    visitor.merit = merit_of(visitor.depth, visitor.cost);
+    // A fault that the model's own tests often come near has probably been found by them.
+    const float weight = fresh ? 6 : 1;
+    for (const auto& [word, all_bits, measure] : sightings) {
+        for (std::uint64_t bits = all_bits; bits != 0; bits &= bits - 1) {
+            const unsigned bit = std::countr_zero(bits);
+            if ((words_[word].seen >> bit & 1U) == 0)
+                add_feature(word, bit, visitor);
+            const std::uint32_t number = feature_at_[64 * word + bit];
+            features_[number].hits +=
+                word < branches_.size() ? weight : weight * watches_.weight(word - branches_.size());
+            revisit(number, measure[bit / 32], visitor, random);
+        }
+    }
+    return visitor.cost;
+}
+
+void Features::add_feature(std::uint32_t word, unsigned bit, Visitor& visitor) {
+    words_[word].seen |= std::uint64_t{1} << bit;
+    feature_at_[64 * word + bit] = features_.size();
+    features_.push_back({word, static_cast<std::uint8_t>(bit)});
+    holdings_.emplace_back();
+    for (std::uint64_t bits = words_[word].seen; bits != 0; bits &= bits - 1)
+        appraise(features_[feature_at_[64 * word + std::countr_zero(bits)]]);
+    set_best(features_.size() - 1, visitor);
+    if (word >= branches_.size())
+        watches_.note_news(word - branches_.size());
+    else if (bit % 32 == taken_bit)
+        await_operands(visitor.kept());
+}
+
+void Features::appraise(Feature& feature) const {
+    const std::uint64_t seen = words_[feature.word].seen;
+    if (feature.word < branches_.size()) {
+        feature.worth = worth_of_count(feature.bit % 32, seen >> (feature.bit & 32U));
+        feature.climbs = feature.bit % 32 != taken_bit;
+    } else if (feature.word < 2 * branches_.size()) {
+        const Branch& branch = branches_[feature.word - branches_.size()];
+        feature.worth = worth_of_gap(feature.bit, seen, branch);
+        feature.climbs = feature.unsolved = is_narrowest_unsolved(feature.bit, seen, branch);
+    } else {
+        const bool call = is_call_[feature.word - 2 * branches_.size()];
+        feature.worth = call ? worth_of_outcome : worth_of_value(feature.bit, seen);
+        feature.climbs = !call;
+    }
+}
+
+// Features are owed CPU time, not tests, and less of it if only a refused test shows them.
+void Features::set_best(std::uint32_t number, Visitor& visitor) {
+    Feature& feature = features_[number];
+    holdings_[number].best = visitor.kept();
+    feature.merit = visitor.merit;
+    feature.cost = visitor.cost;
+    feature.thrift = std::pow(visitor.cost / 2000, -0.9F) * (0.15F + visitor.depth);
+    feature.shrinks = parts_.shrinking ? shrink_attempts : 0;
+}
+
+void Features::revisit(std::uint32_t number, std::uint64_t measure, Visitor& visitor, Random& random) {
+    Feature& feature = features_[number];
+    const bool pooled = feature.worth >= least_pooled_worth;
+    if (visitor.merit > feature.merit * (pooled ? 1.02 : 1.25))
+        set_best(number, visitor);
+    Holdings& holdings = holdings_[number];
+    if (visitor.drawn && (!holdings.best_drawn || visitor.merit > 1.1 * holdings.best_drawn->merit()))
+        holdings.best_drawn = visitor.kept();
+    if (!pooled)
+        return;
+    if (feature.climbs && measure > feature.record) { // progress earns more turns
+        feature.hits *= 0.9F;
+        feature.turns *= 0.9F;
+        feature.record = measure;
+        holdings.champion = visitor.kept();
+    }
+    holdings.offer_to_pool(visitor, feature.merit, parts_.pairs, random);
+}
+
+// Each feature is owed its share of the tests, whether they were made for it or not. One that has had plenty
+// is not counted until the others have caught up.
+void Features::weigh() {
+    const float plenty = 2 + static_cast<float>(tests_) / 1600;
+    const float head_start =
+        0.5F + static_cast<float>(tests_) / 8000; // or a newcomer would take a whole batch
+    odds_.clear();
+    chosen_from_.clear();
+    float sum = 0;
+    for (std::uint32_t number = 0; number < features_.size(); ++number) {
+        const Feature& feature = features_[number];
+        const float owed = feature.worth * feature.thrift;
+        const bool rare = feature.hits < plenty * owed;
+        std::uint64_t& counted = words_[feature.word].counted;
+        counted = (counted & ~(std::uint64_t{1} << feature.bit)) | std::uint64_t{rare} << feature.bit;
+        if (!rare && !feature.unsolved)
+            continue;
+        const float work = (feature.unsolved ? feature.hits / 4 : feature.hits) + feature.turns;
+        const float need = owed / (work + head_start * owed);
+        sum += owed * need * need;
+        odds_.push_back(sum);
+        chosen_from_.push_back(number);
+    }
+}
+
+std::uint32_t Features::draw_feature(Random& random) const {
+    const auto point = static_cast<float>(random.real() * odds_.back());
+    return chosen_from_[std::upper_bound(odds_.begin(), odds_.end() - 1, point) - odds_.begin()];
+}
+
+Features::Lead Features::choose(bool drawn, Random& random) {
+    Lead lead{.feature = draw_feature(random)};
+    Feature& feature = features_[lead.feature];
+    ++feature.turns;
+    if (feature.word < 2 * branches_.size())
+        lead.branch = feature.word % branches_.size();
+    if (feature.word >= branches_.size())
+        lead.site = feature.word - branches_.size();
+    lead.to_shrink = !drawn && feature.shrinks > 0 && percent(50, random);
+    feature.shrinks -= lead.to_shrink ? 1 : 0;
+
+    const Holdings& holdings = holdings_[lead.feature];
+    const Kept& chosen = lead.to_shrink ? holdings.best : holdings.choose(drawn, random);
+    if (++chosen->turns == turns_before_operands)
+        await_operands(chosen);
+    lead.specimen = chosen.get();
+    return lead;
+}
+
+void Features::charge(const Lead& lead, float cost) {
+    if (lead.feature != nowhere)
+        features_[lead.feature].turns += std::max(0.0F, cost / features_[lead.feature].cost - 2);
+}
+
+void Features::await_operands(const Kept& specimen) {
+    if (parts_.operands && !std::exchange(specimen->logged, true))
+        waiting_.push_back(specimen);
+}
+
+std::vector<Kept> Features::take_waiting(std::size_t most) {
+    const std::size_t left = waiting_.size() - std::min(most, waiting_.size());
+    std::vector<Kept> taken(waiting_.begin() + left, waiting_.end());
+    waiting_.resize(left);
+    return taken;
+}
+
+bool Features::was_true(std::uint32_t branch) const {
+    return (words_[branch].seen >> (32 + taken_bit) & 1U) != 0;
+}
+
+float Features::times_equal(std::uint32_t branch) const {
+    const auto hits = [&](std::size_t word, unsigned bit) {
+        return (words_[word].seen >> bit & 1U) == 0 ? 0 : features_[feature_at_[64 * word + bit]].hits;
+    };
+    if (branches_[branch].kind == Branch::Kind::order)
+        return hits(branches_.size() + branch, zero_size);
+    return std::min(hits(branch, taken_bit), hits(branch, 32 + taken_bit));
+}
+
+} // namespace pest::hunt

@@ -1,0 +1,73 @@
+// A test, with what is known of how it came about and of what it did.
+#pragma once
+
+#include "temper.hpp"
+#include "tokens.hpp"
+
+#include <bit>
+#include <memory>
+#include <pest/feedback.hpp>
+
+namespace pest::hunt {
+
+using Wide = __int128;
+
+inline constexpr std::uint32_t nowhere = UINT32_MAX;
+
+// Two numbers that a test compared, and that an edit may try to bring together.
+struct Aim {
+    std::uint32_t branch = nowhere;
+    bool real = false;
+    bool constant = false; // the right one
+    std::array<std::uint64_t, 2> operands{};
+
+    std::int64_t integer(int side) const { return static_cast<std::int64_t>(operands[side]); }
+    long double value(int side) const {
+        return real ? std::bit_cast<double>(operands[side]) : static_cast<long double>(integer(side));
+    }
+    long double gap() const { return value(0) - value(1); }
+};
+
+// The edit that made a test. What brought a test nearer to something is likely to do so again.
+struct LastEdit {
+    Piece spot;           // in the text, or among the draws if the test has them
+    long double step = 0; // what was added to the number there, if that was the whole edit
+    Aim before;           // the parent's
+
+    // The further step that closes a gap, if it goes on changing at the same rate; else 0.
+    long double step_to_close(const Aim& aim) const {
+        const long double change = aim.gap() - before.gap();
+        return aim.branch == before.branch && change != 0 ? -aim.gap() * step / change : 0;
+    }
+};
+
+struct Specimen {
+    std::string text;
+    Draws draws; // empty if the text was edited
+    Temper temper;
+    LastEdit last;
+};
+
+// About the nanoseconds that a test takes, reckoned from counts so that a campaign repeats.
+inline float cost_of(std::size_t bytes, std::uint64_t decisions) {
+    return 700 + 4 * static_cast<float>(bytes) + 2.5F * static_cast<float>(decisions);
+}
+inline constexpr double cost_of_a_draw = 20;
+
+// A test that is refused early is cheap, but hides whatever else is wrong.
+inline float merit_of(float depth, float cost) { return (depth + 0.2F) * (depth + 0.2F) / cost; }
+
+struct KeptSpecimen : Specimen {
+    float cost = 0;
+    float depth = 0; // its share of the branches that fresh tests usually reach
+    std::uint32_t turns = 0;
+    bool logged = false;
+    std::vector<Aim> aims;
+    std::vector<Comparison> texts; // unequal strings that it compared
+
+    float merit() const { return merit_of(depth, cost); }
+};
+
+using Kept = std::shared_ptr<KeptSpecimen>;
+
+} // namespace pest::hunt
