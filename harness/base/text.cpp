@@ -71,6 +71,10 @@ std::size_t typing_distance(std::string_view from, std::string_view to) {
 
 } // namespace
 
+bool is_all_digits(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
+}
+
 std::string_view trim(std::string_view text, std::string_view characters) {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(characters)));
     return text.substr(0, text.find_last_not_of(characters) + 1);

@@ -12,6 +12,7 @@ namespace pest {
 inline constexpr std::string_view white_space = " \t\n\r\f\v";
 
 std::string_view trim(std::string_view text, std::string_view characters = white_space);
+bool is_all_digits(std::string_view text); // and not empty
 std::string_view without_bom(std::string_view text);
 std::string lower_case(std::string_view text); // of ASCII letters
 

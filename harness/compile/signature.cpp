@@ -25,11 +25,6 @@ bool is_whole_number(const Parameter& parameter) {
            parameter.type.kind == ValueType::Kind::unsigned_integer;
 }
 
-bool takes_a_field(const Parameter& parameter) {
-    return is_whole_number(parameter) || parameter.type.kind == ValueType::Kind::boolean ||
-           parameter.type.kind == ValueType::Kind::floating;
-}
-
 Signature::Form form_of(const std::vector<Parameter>& parameters, const Program& oracle) {
     if (std::ranges::all_of(parameters, takes_a_field))
         return Signature::Form::fields;

@@ -91,7 +91,7 @@ std::optional<std::string> c_literal_value(std::string_view literal, std::string
     if (const std::optional<double> real = c_real(text))
         return fmt::format("{}", negative ? -*real : *real);
     // Too large for 64 bits, and so for the test to be valid, unless the parameter is floating.
-    if (!text.empty() && text[0] != '0' && text.find_first_not_of("0123456789") == text.npos)
+    if (is_all_digits(text) && text[0] != '0')
         return (negative ? "-" : "") + text;
     return std::nullopt;
 }

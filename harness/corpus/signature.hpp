@@ -26,6 +26,12 @@ struct Parameter {
     ValueType type;
 };
 
+inline bool takes_a_field(const Parameter& parameter) {
+    using enum ValueType::Kind;
+    const ValueType::Kind kind = parameter.type.kind;
+    return kind == boolean || kind == signed_integer || kind == unsigned_integer || kind == floating;
+}
+
 struct Signature {
     enum class Form {
         fields,   // numbers, separated by white space or commas

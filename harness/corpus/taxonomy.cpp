@@ -10,10 +10,6 @@
 namespace pest {
 namespace {
 
-bool is_numeric_code(std::string_view code) {
-    return !code.empty() && code.find_first_not_of("0123456789") == code.npos;
-}
-
 FaultClass read_fault_class(const Toml& entry) {
     if (entry.kind != Toml::Kind::table)
         return {plain_code(entry.key), entry.text()};
@@ -34,7 +30,7 @@ std::size_t member_precision(const std::string& member, const Module& module, co
         return SIZE_MAX;
     if (member == variant.name)
         return SIZE_MAX - 1;
-    return is_numeric_code(member) && within_class(variant.fault_class, member) ? member.size() : 0;
+    return is_all_digits(member) && within_class(variant.fault_class, member) ? member.size() : 0;
 }
 
 } // namespace
@@ -113,13 +109,13 @@ std::string class_of(const Taxonomy& taxonomy, const Module& module, const Varia
 std::string plain_code(std::string_view code) {
     std::string digits(code.substr(0, code.find_last_not_of("xX.") + 1));
     std::erase(digits, '.');
-    return is_numeric_code(digits) ? digits : std::string(code);
+    return is_all_digits(digits) ? digits : std::string(code);
 }
 
 bool within_class(std::string_view code, std::string_view subtree) {
     const std::string inner = lower_case(plain_code(code));
     const std::string outer = lower_case(plain_code(subtree));
-    return inner == outer || inner.starts_with(is_numeric_code(outer) ? outer : outer + '/');
+    return inner == outer || inner.starts_with(is_all_digits(outer) ? outer : outer + '/');
 }
 
 void select_classes(Module& module, const Taxonomy& taxonomy, const std::vector<std::string>& subtrees) {

@@ -194,18 +194,12 @@ struct TextModel final : InputModel {
     }
 };
 
-bool is_numeric_parameter(const Parameter& parameter) {
-    using enum ValueType::Kind;
-    const ValueType::Kind kind = parameter.type.kind;
-    return kind == boolean || kind == signed_integer || kind == unsigned_integer || kind == floating;
-}
-
 } // namespace
 
 std::unique_ptr<InputModel> signature_model(const Signature& signature, const std::vector<Range>& domain) {
     const auto& parameters = signature.parameters;
     if (signature.form == Signature::Form::program ||
-        !std::all_of(parameters.begin(), parameters.end(), is_numeric_parameter)) {
+        !std::all_of(parameters.begin(), parameters.end(), takes_a_field)) {
         if (!domain.empty())
             fail("domain {}: ranges need a function whose parameters are all numbers; describe other tests "
                  "in inputs.cpp, or use a strategy such as tuples:count=3,min=0,max=9",

@@ -104,10 +104,6 @@ struct Owner {
     std::optional<std::uint64_t> upload; // Canvas numbers uploads in order of time
 };
 
-bool is_all_digits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
-}
-
 // Canvas writes NAME[_LATE]_USER_UPLOAD_FILE, and Moodle NAME_USER_assignsubmission_...
 Owner owner_of(const fs::path& name) {
     const std::string top = *name.begin();
