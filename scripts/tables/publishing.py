@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "results"
+CATEGORIES = {"2": "functionality", "3": "structural", "4": "data", "6": "integration"}
 Row = dict[str, str]
 
 
