@@ -12,7 +12,7 @@ struct BuildOptions {
     std::vector<std::string> flags; // more for the program's own files, such as a pass plugin
     std::vector<SourceFile> probes; // linked in, at -O2, with no steps and none of the program's flags
     std::vector<fs::path> objects;  // linked in as they are; they can count on the C library only
-    bool sanitize = false; // ASan and UBSan, with a process per test
+    bool sanitize = false;          // ASan and UBSan, with a process per test
 };
 
 struct Subject {

@@ -132,7 +132,7 @@ void change_list(ScriptEditor& editor) {
         return std::count_if(old.begin(), old.end(),
                              [&](const Draw& other) { return other.choice.site == draw.choice.site; }) == 1;
     };
-    for (auto at = changed; script.size() != before && at-- > 0 && changed - at < 256;) {
+    for (auto at = changed - 1; script.size() != before && at >= 0 && changed - at < 256; --at) {
         if (script[at].choice.ordered && span_of(script[at].choice) < 1000 &&
             (percent(10, editor.random) || asked_once(script[at]))) {
             script[at].value =
