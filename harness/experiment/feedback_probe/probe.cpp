@@ -1,5 +1,6 @@
 // Linked into a subject that was compiled with the feedback pass: the hooks that its code calls, and the
-// hooks around each cell that turn its counts into the lists of <pest/feedback.hpp>.
+// hooks around each cell that turn its counts into the lists of <pest/feedback.hpp>. A C subject is
+// linked without the C++ library, so nothing here may call into it, even unoptimised.
 #include "experiment/feedback_probe/area.hpp"
 #include "experiment/feedback_probe/sizes.hpp"
 #include "instrument/feedback_pass/protocol.hpp"
@@ -191,8 +192,11 @@ void __pest_texts(const Counts* branch, const char* left, std::uint64_t left_siz
             std::min(notes.miss, equal ? 1 : std::max(static_cast<double>(text_gap(first, second)), 1.0));
     if (Comparison* comparison =
             wanted(comparisons) ? new_comparison(branch, Comparison::Kind::text, form) : nullptr) {
-        comparison->size[0] = first.copy(comparison->bytes[0].data(), Comparison::max_bytes);
-        comparison->size[1] = second.copy(comparison->bytes[1].data(), Comparison::max_bytes);
+        for (const int side : {0, 1}) {
+            const std::string_view text = side == 0 ? first : second;
+            comparison->size[side] = std::min(text.size(), Comparison::max_bytes);
+            std::copy_n(text.begin(), comparison->size[side], comparison->bytes[side].begin());
+        }
     }
 }
 
