@@ -123,4 +123,16 @@ fs::path cached(const Hash& key, const Maker& make) {
     return entry;
 }
 
+Hash key_of_objects(const std::vector<fs::path>& tools, const std::vector<fs::path>& objects,
+                    const std::vector<std::string>& flags) {
+    Hash key;
+    for (const fs::path& tool : tools)
+        key.add(content_hash(tool));
+    for (const fs::path& object : objects)
+        key.add(read_file(object));
+    for (const std::string& flag : flags)
+        key.add(flag);
+    return key;
+}
+
 } // namespace pest

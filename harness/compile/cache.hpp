@@ -22,4 +22,8 @@ std::vector<fs::path> prerequisites(std::string_view rule);
 // Of a file's content, remembered for the life of the process; for PEST's tools and system headers.
 const std::string& content_hash(const fs::path& file);
 
+// For what those tools make of those objects.
+Hash key_of_objects(const std::vector<fs::path>& tools, const std::vector<fs::path>& objects,
+                    const std::vector<std::string>& flags);
+
 } // namespace pest

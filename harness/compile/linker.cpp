@@ -69,11 +69,7 @@ std::vector<std::string> user_link_flags(const Program& program) {
 fs::path link_subject(const fs::path& source, const std::vector<fs::path>& objects,
                       const std::vector<std::string>& flags) {
     const fs::path worker = tool_path("libpest-worker.so");
-    Hash key = Hash().add(content_hash(clang_path())).add(content_hash(worker));
-    for (const fs::path& object : objects)
-        key.add(read_file(object));
-    for (const std::string& flag : flags)
-        key.add(flag);
+    const Hash key = key_of_objects({clang_path(), worker}, objects, flags);
 
     const auto make = [&](const fs::path& folder) {
         // The linker takes the last -o.

@@ -22,9 +22,7 @@ SourceFile marks_probe(std::size_t variants) {
 // `objects` are one file's: the oracle's, then each variant's. The folder holds `object` and `followed`.
 fs::path mark_file(const std::vector<fs::path>& objects) {
     const fs::path tool = tool_path("marks.so");
-    Hash key = Hash().add(content_hash(clang_path())).add(content_hash(tool));
-    for (const fs::path& object : objects)
-        key.add(read_file(object));
+    const Hash key = key_of_objects({clang_path(), tool}, objects, {});
     return cached(key, [&](const fs::path& folder) {
         const fs::path bitcode = folder / "marked.bc";
         Launch weave{.words = {fs::canonical(clang_path()), bitcode}};

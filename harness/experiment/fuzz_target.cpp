@@ -69,11 +69,7 @@ FuzzLibrary library_of(const Module& module, const Signature& signature, const P
 // Returns the cached output.
 fs::path link_fuzz_file(const fs::path& linker, const std::vector<fs::path>& objects,
                         const std::vector<std::string>& flags, const std::string& failure) {
-    Hash key = Hash().add(content_hash(linker));
-    for (const fs::path& object : objects)
-        key.add(read_file(object));
-    for (const std::string& flag : flags)
-        key.add(flag);
+    const Hash key = key_of_objects({linker}, objects, flags);
     const auto make = [&](const fs::path& folder) {
         std::vector<std::string> words{linker, "-o", folder / "output"};
         words.insert(words.end(), objects.begin(), objects.end());
