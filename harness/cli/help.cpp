@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
-#include "cli/output.hpp"
+#include "cli/views/output.hpp"
 
 #include <algorithm>
 #include <utility>

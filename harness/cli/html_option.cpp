@@ -1,7 +1,7 @@
 #include "cli/html_option.hpp"
 
-#include "cli/output.hpp"
 #include "cli/target.hpp"
+#include "cli/views/output.hpp"
 #include "report/survey.hpp"
 
 namespace pest {

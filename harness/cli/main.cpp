@@ -1,7 +1,7 @@
 #include "base/installation.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
-#include "cli/output.hpp"
+#include "cli/views/output.hpp"
 #include "execute/runner.hpp"
 
 #include <algorithm>

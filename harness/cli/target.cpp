@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "compile/cache.hpp"
 #include "corpus/c_tokens.hpp"
-#include "corpus/compile_commands.hpp"
 #include "corpus/module_files.hpp"
+#include "project/compile_commands.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // TARGET: a module, or a function in a user's own files, with the tests to run on it.
 #pragma once
 
-#include "analysis/metamutant.hpp"
 #include "cli/test_options.hpp"
-#include "experiment/workbench.hpp"
+#include "generate/workbench.hpp"
+#include "mutation/metamutant.hpp"
 
 namespace pest {
 

@@ -1,7 +1,7 @@
 #include "base/text.hpp"
-#include "cli/output.hpp"
 #include "cli/target.hpp"
-#include "experiment/test_stream.hpp"
+#include "cli/views/output.hpp"
+#include "generate/test_stream.hpp"
 
 #include <algorithm>
 #include <mutex>

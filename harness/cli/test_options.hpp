@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "experiment/strategy_spec.hpp"
+#include "generate/strategy_spec.hpp"
 
 namespace pest {
 

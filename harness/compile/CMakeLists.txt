@@ -1,4 +1,4 @@
-pest_layer(compile pest_corpus)
+pest_layer(compile)
 
 add_library(fork_server MODULE fork_server/preload.cpp)
 target_link_libraries(fork_server PRIVATE pest_headers ${CMAKE_DL_LIBS})

@@ -1,5 +1,1 @@
-find_library(PEST_CSV csv REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(EXPAT REQUIRED)
-find_package(LibArchive REQUIRED)
-pest_layer(corpus pest_base ${PEST_CSV} nlohmann_json::nlohmann_json EXPAT::EXPAT LibArchive::LibArchive)
+pest_layer(corpus)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "execute/batch.hpp"
-#include "execute/worker/protocol.hpp"
+#include "runtime/worker/protocol.hpp"
 
 namespace pest {
 

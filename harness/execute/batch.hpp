@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/subject.hpp"
-#include "execute/verdict.hpp"
+#include "runtime/verdict.hpp"
 
 #include <memory>
 #include <pest/tests.hpp>

@@ -1,7 +1,7 @@
-#include "corpus/suite.hpp"
 #include "execute/engine_testing.hpp"
 #include "execute/input_model.hpp"
 #include "execute/reach.hpp"
+#include "suites/suite.hpp"
 
 #include <algorithm>
 #include <cstring>

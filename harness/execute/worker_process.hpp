@@ -3,7 +3,7 @@
 
 #include "compile/subject.hpp"
 #include "execute/shared_file.hpp"
-#include "execute/worker/protocol.hpp"
+#include "runtime/worker/protocol.hpp"
 
 namespace pest {
 

@@ -1,4 +1,4 @@
-pest_layer(lab pest_report)
+pest_layer(lab)
 
 # The ready labs, for `pest lab new --preset`.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/labs ${PEST_DATA_DIR}/labs SYMBOLIC)

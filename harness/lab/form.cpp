@@ -3,9 +3,9 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/toml.hpp"
-#include "corpus/suite.hpp"
 #include "execute/answers.hpp"
 #include "execute/get_input.hpp"
+#include "suites/suite.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // The form of a student's file: reading it, and what can be checked with nothing but the handout.
 #pragma once
 
-#include "corpus/archive.hpp"
 #include "corpus/signature.hpp"
+#include "suites/archive.hpp"
 
 #include <pest/tests.hpp>
 

@@ -1,10 +1,10 @@
 #include "lab/fresh_faults.hpp"
 
-#include "analysis/mutation.hpp"
 #include "base/diff.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "compile/compiler.hpp"
+#include "mutation/mutation.hpp"
 
 #include <algorithm>
 #include <cmath>

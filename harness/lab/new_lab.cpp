@@ -5,13 +5,13 @@
 #include "base/text.hpp"
 #include "base/toml.hpp"
 #include "corpus/module_files.hpp"
-#include "corpus/new_folder.hpp"
-#include "corpus/suite.hpp"
 #include "corpus/taxonomy.hpp"
+#include "exchange/new_folder.hpp"
 #include "lab/fresh_faults.hpp"
 #include "lab/grader.hpp"
 #include "lab/handout.hpp"
 #include "lab/written_files.hpp"
+#include "suites/suite.hpp"
 
 #include <algorithm>
 #include <cmath>

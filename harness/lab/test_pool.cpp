@@ -1,11 +1,11 @@
 #include "lab/test_pool.hpp"
 
-#include "analysis/set_cover.hpp"
 #include "base/text.hpp"
+#include "check/witness.hpp"
 #include "execute/runner.hpp"
-#include "experiment/shrink.hpp"
-#include "experiment/witness.hpp"
 #include "lab/form.hpp"
+#include "statistics/set_cover.hpp"
+#include "trial/shrink.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The tests that a lab is made with, and which faults they find.
 #pragma once
 
-#include "experiment/workbench.hpp"
+#include "generate/workbench.hpp"
 
 namespace pest {
 

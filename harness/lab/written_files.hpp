@@ -1,6 +1,6 @@
 #pragma once
 
-#include "corpus/archive.hpp"
+#include "suites/archive.hpp"
 
 namespace pest {
 

@@ -1,4 +1,4 @@
-pest_layer(report pest_experiment)
+pest_layer(report)
 find_package(ZLIB REQUIRED)
 find_library(MD4C_HTML md4c-html REQUIRED)
 target_link_libraries(pest_report PRIVATE ZLIB::ZLIB ${MD4C_HTML})

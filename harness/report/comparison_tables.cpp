@@ -1,6 +1,6 @@
 // The tables of the Comparisons view: a result folder's own, and three more that its diagrams need.
-#include "experiment/study_tables.hpp"
 #include "report/page_tables.hpp"
+#include "report/study_tables.hpp"
 
 #include <algorithm>
 

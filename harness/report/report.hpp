@@ -1,10 +1,10 @@
 // One self-contained web page about modules, analysed sources and comparisons.
 #pragma once
 
-#include "analysis/mutation.hpp"
-#include "analysis/pie.hpp"
-#include "experiment/figures.hpp"
-#include "experiment/kill_table.hpp"
+#include "mutation/mutation.hpp"
+#include "pie/pie.hpp"
+#include "study/figures.hpp"
+#include "trial/kill_table.hpp"
 
 namespace pest {
 

@@ -1,7 +1,7 @@
 // Advice as SARIF 2.1.0, which code hosts and editors show beside the source.
 #pragma once
 
-#include "analysis/candidates.hpp"
+#include "advice/candidates.hpp"
 
 namespace pest {
 

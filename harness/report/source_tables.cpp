@@ -1,7 +1,7 @@
 // The tables of the Testability view.
-#include "analysis/advice.hpp"
-#include "analysis/drdr_fit.hpp"
+#include "advice/advice.hpp"
 #include "base/text.hpp"
+#include "pie/drdr_fit.hpp"
 #include "report/page_tables.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The mutation-testing report JSON that Stryker's viewers and dashboards read, in version 2 of its schema.
 #pragma once
 
-#include "analysis/mutation.hpp"
+#include "mutation/mutation.hpp"
 
 namespace pest {
 

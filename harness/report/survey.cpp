@@ -2,7 +2,7 @@
 
 #include "execute/answers.hpp"
 #include "execute/runner.hpp"
-#include "experiment/test_stream.hpp"
+#include "generate/test_stream.hpp"
 
 namespace pest {
 

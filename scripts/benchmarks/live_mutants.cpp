@@ -1,9 +1,9 @@
 // live_mutants MODULE [SUITE]: prints the CPU nanoseconds of a test on the oracle, on the metamutant with
 // nothing active, and on the mean surviving mutant.
-#include "analysis/mutation.hpp"
-#include "analysis/observer.hpp"
-#include "corpus/suite.hpp"
 #include "execute/input_model.hpp"
+#include "mutation/mutation.hpp"
+#include "mutation/observer.hpp"
+#include "suites/suite.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-// The text that stands in for a location. The names in it are declared by analysis/metamutant_text.cpp.
+// The text that stands in for a location. The names in it are declared by mutation/metamutant_text.cpp.
 #include "instrument/metamutant/plan.hpp"
 
 namespace pest::instrument {

@@ -1,4 +1,5 @@
-// The tables that drive a metamutant. The tool writes them, and the probes in analysis/probe read them.
+// The tables that drive a metamutant. The tool writes them, and the probes in runtime/metamutant_probe read
+// them.
 //
 // An *island* is a largest expression of scalar operations. While its location is switched on, the probes
 // evaluate it from these tables in place of the compiled code, so a mutant is one replaced node. What they

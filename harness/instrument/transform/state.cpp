@@ -1,5 +1,5 @@
 // Names the state variables that a sequence of calls can reach (Harman, section 6). The driver needs only the
-// function's signature, so analysis/call_sequence.cpp writes it.
+// function's signature, so transform/call_sequence.cpp writes it.
 #include "instrument/transform/transformations.hpp"
 
 #include <fmt/core.h>

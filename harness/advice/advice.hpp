@@ -1,0 +1,27 @@
+// Where to add tests, assertions and inspections, after Voas and Miller.
+#pragma once
+
+#include "pie/pie.hpp"
+
+namespace pest {
+
+enum class AdviceKind { test, assertion, inspect };
+std::string_view name_of(AdviceKind kind); // test, assert or inspect
+
+struct AdviceLimits {
+    double propagation = 0.5; // a location masks faults if its propagation is below this
+    double checks = 1000;     // an assertion costs too much if a test that reaches it runs it more often
+};
+
+struct Advice {
+    std::size_t location = 0; // in Metamutant::locations
+    AdviceKind kind = AdviceKind::test;
+    std::string reason; // the evidence, as a sentence
+};
+
+// In order of rank: unreached code, then assertions, then inspections, the lowest propagation first.
+// It runs nothing, so `assertion` means that one can stand there, not that a predicate is known.
+std::vector<Advice> advise(const Metamutant& metamutant, const PieResult& result,
+                           const AdviceLimits& limits = {});
+
+} // namespace pest

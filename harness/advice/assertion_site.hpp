@@ -1,0 +1,46 @@
+// Where an assertion can stand in a source file, and the file with assertions in it.
+#pragma once
+
+#include "mutation/metamutant.hpp"
+
+namespace pest {
+
+// A statement after which its stored value can be read again. Offsets are into one of Metamutant::sources.
+struct AssertionSite {
+    std::size_t file = 0;
+    std::size_t begin = 0;                 // of the location
+    std::size_t end = 0;                   // just past the statement's semicolon
+    std::optional<std::size_t> open_brace; // where one must go, if it is the whole body of an if or a loop
+    std::string obstacle;                  // if not empty, why no assertion can stand here
+};
+
+// One for each location.
+std::vector<AssertionSite> assertion_sites(const Metamutant& metamutant);
+
+struct Assertion {
+    std::size_t location = 0;
+    AssertionSite site;
+    std::string predicate; // in the file's language
+};
+
+// Text to put at an offset.
+struct Insertion {
+    std::size_t at = 0;
+    std::string text;
+};
+
+// What adds the assertion, laid out like the code around it.
+std::vector<Insertion> assertion_insertions(std::string_view source, const Assertion& assertion);
+// What declares assert; nothing if the file includes its header already.
+std::optional<Insertion> assert_header_insertion(const SourceFile& file);
+
+// Those at one offset keep their order.
+std::string with_insertions(std::string_view source, const std::vector<Insertion>& insertions);
+
+// The program with the assertions in it.
+Program asserted_program(const Metamutant& metamutant, const std::vector<Assertion>& assertions);
+
+// The program's file or header at this path, which is added as a header if it is neither.
+SourceFile& file_of(Program& program, const SourceFile& source);
+
+} // namespace pest

@@ -1,0 +1,156 @@
+#include "exchange/import.hpp"
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/views/output.hpp"
+
+#include <algorithm>
+
+namespace pest {
+namespace {
+
+// A compiler's first complaint, or else the message's first line.
+std::string_view gist_of_problem(std::string_view problem) {
+    const std::vector<std::string_view> lines = split_lines(problem);
+    const auto found = std::find_if(lines.begin(), lines.end(),
+                                    [](std::string_view line) { return line.find("error: ") != line.npos; });
+    if (found == lines.end())
+        return lines.front();
+    return found->substr(found->rfind('/', found->find("error: ")) + 1);
+}
+
+std::string import_remark(const ImportedVersion& version) {
+    if (!version.problem.empty())
+        return std::string(gist_of_problem(version.problem));
+    std::vector<std::string> remarks;
+    if (!version.same_source_as.empty())
+        remarks.push_back("same source as " + version.same_source_as);
+    else if (!version.same_kills_as.empty())
+        remarks.push_back("fails the same tests as " + version.same_kills_as);
+    if (!version.borrowed.empty())
+        remarks.push_back("uses the reference's " +
+                          join({version.borrowed.begin(), version.borrowed.end()}, ", "));
+    return join(remarks, "; ");
+}
+
+Table import_table(const Import& import) {
+    const bool published =
+        std::any_of(import.versions.begin(), import.versions.end(),
+                    [](const ImportedVersion& version) { return version.published.has_value(); });
+    Table table{{{"variant"}, {"status"}, {"tests_failed", "fails"}}};
+    if (published)
+        table.columns.insert(table.columns.end(), {{"published"}, {"differs"}});
+    table.columns.push_back({.name = "note", .wraps = true});
+    for (const ImportedVersion& version : import.versions) {
+        const bool ran = version.problem.empty() && import.tests > 0;
+        const char* status = !version.problem.empty() ? "rejected"
+                             : !ran                   ? "compiled"
+                             : version.kills.empty()  ? "survived"
+                                                      : "killed";
+        std::vector<Table::Cell> row{version.name, status,
+                                     ran ? std::optional(version.kills.size()) : std::nullopt};
+        if (published)
+            row.insert(row.end(), {version.published, version.differs});
+        row.emplace_back(import_remark(version));
+        table.add(std::move(row));
+    }
+    return table;
+}
+
+void note_import(const Import& import, const fs::path& out) {
+    const auto note_versions = [&](std::string_view what, const auto& is_one) {
+        std::vector<std::string> names;
+        for (const ImportedVersion& version : import.versions)
+            if (is_one(version))
+                names.push_back(version.name);
+        if (!names.empty())
+            note(fmt::format("{}: {}", what, join(names, ", ")));
+        return names.size();
+    };
+    const std::string see = "; see " + (out / "left-out.txt").string();
+    const std::size_t rejected =
+        note_versions("left out", [](const auto& one) { return !one.problem.empty(); });
+    note_versions("duplicates", [](const auto& one) { return !one.same_source_as.empty(); });
+    note_versions("no test kills", [&](const auto& one) {
+        return import.tests > 0 && one.problem.empty() && one.kills.empty();
+    });
+    if (rejected > 0)
+        note("a version that is left out does not run" + see);
+    if (!import.invalid.empty())
+        note(fmt::format("{}, such as test {}: {}{}", counted(import.invalid.size(), "invalid test"),
+                         import.invalid.begin()->first + 1, import.invalid.begin()->second, see));
+    if (!import.lacking_files.empty())
+        note(fmt::format(
+            "{} with an argument that names a missing file, which the program will not find either{}",
+            counted(import.lacking_files.size(), "test"), see));
+    for (const std::string& warning : import.warnings)
+        note(warning);
+    std::size_t suites = 0;
+    for (const auto& [family, count] : import.plans.suites)
+        suites += count;
+    note(fmt::format("{} has {} and {}{}; next: pest run {}{}", out.string(),
+                     counted(import.versions.size() - rejected, "variant"), counted(import.tests, "test"),
+                     suites > 0 ? fmt::format(", and {} in plans/", counted(suites, "ready-made suite")) : "",
+                     shell_word(out.string()), import.tests > 0 ? "" : " --suite FILE"));
+}
+
+int run_import(const Arguments& arguments, bool sir) {
+    const fs::path source = fs::weakly_canonical(fs::absolute(arguments.operands[0]));
+    const std::string name = fs::is_directory(source) ? source.filename() : source.stem();
+    ImportOptions options{
+        .out = arguments.text("out").value_or(fs::weakly_canonical(name) == source ? name + "-module" : name),
+        .function = arguments.text("function").value_or(""),
+        .flags = arguments.after_dashes,
+        .plans = !arguments.has("no-plans"),
+        .jobs = arguments.jobs()};
+    for (const std::string& suite : arguments.all("suite"))
+        options.suites.emplace_back(suite);
+    const Import import = [&] {
+        ProgressLine progress("compiling");
+        options.progress = progress.callback();
+        return sir ? import_sir(arguments.operands[0], options)
+                   : import_attempts(arguments.operands[0], arguments.operands[1], options);
+    }();
+    print(import_table(import), arguments.format());
+    note_import(import, options.out);
+    return 0;
+}
+
+std::vector<Option> import_options() {
+    return {{"out", "FOLDER", "the new module; by default, named as the original"},
+            format_option(),
+            jobs_option()};
+}
+
+const RegisterCommand import_command(
+    {.name = "import",
+     .summary = "Make a module of a reference solution and a folder of other attempts",
+     .description = "REFERENCE is a C or C++ file, or a folder. Each file, folder or .zip in ATTEMPTS "
+                    "becomes a variant. "
+                    "One that does not compile is reported, and the rest still run.",
+     .operands = {"REFERENCE", "ATTEMPTS"},
+     .after_dashes = "COMPILER FLAGS",
+     .options = std::vector<Option>{{"function", "NAME",
+                                     "the function to test; by default oracle, or else main"},
+                                    {"suite", "FILE", "copy this suite into the module, and run it", true}} +
+                import_options(),
+     .examples = {{"pest import solution.c submissions --suite tests.txt", "a class's whole programs"},
+                  {"pest import gcd.cpp attempts --function gcd --out gcd", "attempts at one function"}},
+     .run = [](const Arguments& arguments) { return run_import(arguments, false); }});
+
+const RegisterCommand import_sir_command(
+    {.name = "import sir",
+     .summary = "Make a module of a program in SIR's layout, such as a Siemens program",
+     .description =
+         "Takes its versions, universe, inputs and ready-made suites, runs the universe, and compares the "
+         "result with info/fault-matrix if there is one.",
+     .operands = {"DIR"},
+     .after_dashes = "COMPILER FLAGS",
+     .options = std::vector<Option>{{"no-plans", "",
+                                     "leave out the ready-made suites, which are thousands of files"}} +
+                import_options(),
+     .examples = {{"pest import sir siemens/tcas --out tcas", "then: pest run tcas"}},
+     .run = [](const Arguments& arguments) { return run_import(arguments, true); }});
+
+} // namespace
+} // namespace pest

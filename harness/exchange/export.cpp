@@ -1,0 +1,290 @@
+#include "exchange/export.hpp"
+
+#include "base/installation.hpp"
+#include "base/text.hpp"
+#include "compile/glue.hpp"
+#include "compile/subject.hpp"
+#include "corpus/c_tokens.hpp"
+#include "corpus/module_files.hpp"
+#include "exchange/new_folder.hpp"
+#include "exchange/version.hpp"
+#include "fuzzers/fuzz_target.hpp"
+#include "suites/suite.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace pest {
+namespace {
+
+constexpr std::string_view exported_root = "${PROJECT_SOURCE_DIR}/";
+
+// One quoted argument, in which no variable but exported_root is expanded.
+std::string cmake_word(std::string_view text) {
+    std::string word = "\"";
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const bool special =
+            text[at] == '\\' || text[at] == '"' || text[at] == ';' || text.substr(at).starts_with("${");
+        word.append(special && !text.substr(at).starts_with(exported_root) ? 1 : 0, '\\') += text[at];
+    }
+    return word + '"';
+}
+
+std::string cmake_words(const std::vector<std::string>& texts) {
+    std::string words;
+    for (const std::string& text : texts)
+        words += ' ' + cmake_word(text);
+    return words;
+}
+
+std::string cmake_name(std::string name) {
+    std::replace_if(
+        name.begin(), name.end(),
+        [](unsigned char byte) { return std::isalnum(byte) == 0 && byte != '.' && byte != '-'; }, '_');
+    return name;
+}
+
+// Old C may use names that later standards took. Before C99, main did not return 0 at its end.
+std::string c_standard_of(const Program& program) {
+    for (const char* standard : {"-std=gnu17", "-std=c99", "-std=c89"}) {
+        try {
+            for (const SourceFile& file : program.files) {
+                std::vector<std::string> flags = subject_flags(program, file);
+                flags.insert(flags.end(), {standard, "-c", include_flag()});
+                if (is_c(file))
+                    compile(file, flags, program.headers);
+            }
+            return standard;
+        } catch (const CompileError&) {
+            if (standard == std::string_view("-std=c89"))
+                throw;
+        }
+    }
+    return {};
+}
+
+struct ExportedSubject {
+    Program program; // its paths are relative to the export's top
+    std::vector<std::string> flags;
+};
+
+// Copies a subject's sources and headers to `place`: a file if there is just one, or else a folder.
+ExportedSubject copy_subject(const Module& module, const Program& program, const fs::path& place,
+                             const fs::path& out) {
+    std::vector<SourceFile> headers = included_headers(program);
+    ExportedSubject subject{program};
+    std::vector<SourceFile>& files = subject.program.files;
+    const auto among_variants = [&](const SourceFile& file) {
+        return file.path.parent_path() == module.folder / "variants";
+    };
+    if (among_variants(files[0]) && std::none_of(headers.begin(), headers.end(), among_variants))
+        files[0].path = module.folder / ("oracle" + files[0].path.extension().string());
+    std::vector<fs::path> paths;
+    for (const std::vector<SourceFile>* list : {&files, &headers})
+        for (const SourceFile& file : *list)
+            paths.push_back(file.path);
+    const fs::path root = common_folder(paths);
+    for (std::vector<SourceFile>* list : {&files, &headers})
+        for (SourceFile& file : *list) {
+            file.path = paths.size() == 1 ? fs::path(place.string() + file.path.extension().string())
+                                          : place / file.path.lexically_relative(root);
+            write_file(out / file.path, module.whole_program() ? with_int_main(file.text) : file.text);
+        }
+
+    const bool has_standard =
+        std::any_of(program.flags.begin(), program.flags.end(), [](const std::string& flag) {
+            return flag.starts_with("-std=") && flag.find("++") == flag.npos;
+        });
+    if (!has_standard && std::any_of(files.begin(), files.end(), is_c))
+        subject.flags.push_back("$<$<COMPILE_LANGUAGE:C>:" + c_standard_of(program) + '>');
+    std::vector<std::string> flags = program.flags;
+    flags.insert(flags.end(), files[0].flags.begin(), files[0].flags.end());
+    for (std::size_t at = 0; at < flags.size(); ++at) {
+        // CMake drops a repeated word, so an option and its path become one.
+        const bool apart = at + 1 < flags.size() &&
+                           (flags[at + 1].starts_with('/') || flags[at] == "-D" || flags[at] == "-U");
+        std::string flag = apart ? flags[at] + flags[at + 1] : flags[at];
+        at += apart ? 1 : 0;
+        if (const std::size_t slash = flag.find('/');
+            slash != flag.npos && lower_case(flag).starts_with("-i")) {
+            if (paths.size() == 1)
+                continue; // it includes nothing from there
+            const fs::path inside = fs::path(flag.substr(slash)).lexically_relative(root);
+            flag = fmt::format("{}{}{}", flag.substr(0, slash), exported_root,
+                               (place / inside).lexically_normal().string());
+        }
+        if (flag.starts_with("-std="))
+            flag =
+                fmt::format("$<$<COMPILE_LANGUAGE:{}>:{}>", flag.find("++") == flag.npos ? "C" : "CXX", flag);
+        subject.flags.push_back(flag);
+    }
+    return subject;
+}
+
+// The arguments of add_subject in export_kit/rules.cmake. With `called`, a file in calls/ wraps the first
+// source.
+std::string subject_arguments(const Module& module, const Signature& signature, ExportedSubject subject,
+                              bool called, const fs::path& out) {
+    Program& program = subject.program;
+    if (called) {
+        const std::size_t own_files = program.files.size();
+        SourceFile& first = program.files[0];
+        const fs::path wrapper = "calls" / first.path;
+        first = {wrapper, fmt::format("#include \"{}\"",
+                                      first.path.lexically_relative(wrapper.parent_path()).string())};
+        program = with_glue(module, signature, program);
+        write_file(out / program.files[0].path, program.files[0].text);
+        if (program.files.size() > own_files)
+            write_file(out / (program.files.back().path = "calls/control.cpp"), program.files.back().text);
+    }
+    std::vector<std::string> sources;
+    sources.reserve(program.files.size());
+    for (const SourceFile& file : program.files)
+        sources.push_back(file.path);
+    std::vector<std::string> link;
+    std::erase_if(subject.flags, [&](const std::string& flag) {
+        const bool links = lower_case(flag).starts_with("-l") || flag.starts_with("-Wl,");
+        if (links || flag == "-pthread")
+            link.push_back(flag);
+        return links;
+    });
+    return fmt::format("SOURCES{}{}{}", cmake_words(sources),
+                       subject.flags.empty() ? "" : " FLAGS" + cmake_words(subject.flags),
+                       link.empty() ? "" : " LINK" + cmake_words(link));
+}
+
+std::string control_settings(const Module& module, const Signature& signature) {
+    using Form = Signature::Form;
+    using Kind = ValueType::Kind;
+    std::string fields;
+    for (const Parameter& parameter : signature.parameters) {
+        const ValueType& type = parameter.type;
+        std::string names = type.kind == Kind::boolean ? R"({"false", 0}, {"true", 1})" : "";
+        for (const Enumerator& enumerator : type.enumerators)
+            names += fmt::format("{{\"{}\", {}}}, ", enumerator.name, enumerator.value);
+        if (signature.form == Form::fields)
+            fields += fmt::format("{{'{}', {}, {{{}}}}}, ",
+                                  type.kind == Kind::floating         ? 'f'
+                                  : type.kind == Kind::signed_integer ? 'i'
+                                                                      : 'u',
+                                  type.kind == Kind::boolean ? 1 : type.bits, names);
+    }
+    std::size_t longest = max_test_bytes;
+    if (const ValueType* length = signature.form == Form::bytes ? &signature.parameters[1].type : nullptr;
+        length != nullptr && length->bits < 32)
+        longest = (std::size_t{1} << (length->bits - (length->kind == Kind::signed_integer ? 1 : 0))) - 1;
+    const char* form = signature.form == Form::fields     ? "numbers"
+                       : signature.form == Form::c_string ? "c_string"
+                       : signature.form == Form::program  ? "program"
+                                                          : "bytes";
+    const Limits& limits = module.limits;
+    return fmt::format(
+        "#include \"control.hpp\"\n\nconst control::Settings control::settings{{\n"
+        "    .form = Settings::{},\n    .fields = {{{}}},\n    .longest_test = {},\n    .own_verify = {},\n"
+        "    .absolute = {:#},\n    .relative = {:#},\n    .seconds = {:#},\n    .slowdown = {},\n"
+        "    .heap_bytes = {},\n    .output_bytes = {}}};\n",
+        form, fields, longest, signature.verify_replies != 0, module.tolerance.absolute,
+        module.tolerance.relative, limits.seconds, limits.variant_factor, limits.heap_bytes,
+        limits.output_bytes);
+}
+
+// The oracle as a task for Test-Comp's tools, which choose the value of each __VERIFIER_nondet call.
+std::string test_comp_task(const Signature& signature, const Program& oracle) {
+    using Kind = ValueType::Kind;
+    std::set<std::string> declarations;
+    std::string body;
+    std::vector<std::string> arguments;
+    for (const Parameter& parameter : signature.parameters) {
+        const ValueType& type = parameter.type;
+        const bool natural = type.kind == Kind::unsigned_integer;
+        const std::string width = type.kind == Kind::floating  ? type.bits == 32 ? "float" : "double"
+                                  : type.kind == Kind::boolean ? "bool"
+                                  : type.bits == 8             ? "char"
+                                  : type.bits == 16            ? "short"
+                                  : type.bits == 32            ? "int"
+                                                               : "long";
+        const std::string spelling =
+            type.kind == Kind::boolean ? "_Bool" : (natural ? "unsigned " : "") + width;
+        const std::string source = fmt::format("__VERIFIER_nondet_{}{}", natural ? "u" : "", width);
+        declarations.insert(fmt::format("extern {} {}(void);\n", spelling, source));
+        arguments.push_back(fmt::format("input_{}", arguments.size() + 1));
+        body += fmt::format("    {} {} = {}();\n", spelling, arguments.back(), source);
+    }
+    std::string sources;
+    for (const SourceFile& file : oracle.files)
+        sources += fmt::format("#include \"{}\"\n", file.path.string());
+    return fmt::format("#define main unused_main\n{}#undef main\n\n{}\nint main(void) {{\n{}    {}({});\n    "
+                       "return 0;\n}}\n",
+                       sources, join({declarations.begin(), declarations.end()}, ""), body, oracle.function,
+                       join(arguments, ", "));
+}
+
+// Returns the lines of CMake that go with them.
+std::string write_fuzz_files(const Module& module, const Signature& signature, const fs::path& out) {
+    std::string target = fmt::format("set(fuzz_target_flags{})\n", cmake_words(judge_link_flags()));
+    if (module.whole_program())
+        return target;
+    for (const SourceFile& file : judge_sources())
+        write_file(out / "fuzz" / file.path, file.text);
+    Module bare = module;
+    bare.oracle.flags.clear(); // each subject has its own
+    FuzzLibrary library = oracle_library(bare, signature);
+    write_file(out / "fuzz/pest_rules.c", library.files.back().text);
+    std::erase_if(library.link_flags, [](const std::string& flag) { return !flag.starts_with("-Wl,"); });
+    return fmt::format("{}set(fuzz_library_flags{})\n", target, cmake_words(library.link_flags));
+}
+
+void copy_export_kit(const Module& module, const fs::path& out) {
+    for (const fs::path& file : files_below(data_folder() / "export_kit"))
+        write_file(out / (file.extension() == ".md" ? "" : "control") / file.filename(), read_file(file));
+    for (const char* header : {"pest/control.hpp", "pest/entry.h"})
+        write_file(out / "control" / header, read_file(data_folder() / "include" / header));
+    if (fs::exists(module.folder / "spec.md"))
+        write_file(out / "spec.md", read_file(module.folder / "spec.md"));
+    if (module.control)
+        for (const SourceFile& header : included_headers({{*module.control}, {}, {}, module.oracle.flags}))
+            if (const fs::path name = header.path.lexically_relative(module.folder); *name.begin() != "..")
+                write_file(out / "control/own" / name, header.text);
+}
+
+} // namespace
+
+void export_module(const Module& module, const fs::path& out) {
+    const Signature signature = signature_of(module);
+    NewFolder folder(out);
+    copy_export_kit(module, out);
+    write_file(out / "control/settings.cpp", control_settings(module, signature));
+
+    const bool called = !module.whole_program();
+    const bool verifier = !called && signature.verify_replies != 0;
+    const ExportedSubject oracle = copy_subject(module, module.oracle, "oracle", out);
+    std::string lists = fmt::format(
+        "cmake_minimum_required(VERSION 3.18)\nproject({} C CXX)\n\n"
+        "set(whole_program {})\nset(own_verify {})\nset(verifier "
+        "{})\n{}include(control/rules.cmake)\n\nadd_oracle({})\n",
+        cmake_name(module.name), !called, signature.verify_replies != 0, verifier ? "verifier" : "oracle",
+        write_fuzz_files(module, signature, out), subject_arguments(module, signature, oracle, called, out));
+    if (verifier)
+        lists += fmt::format("add_subject(verifier CALLED {})\n",
+                             subject_arguments(module, signature, oracle, true, out));
+    if (signature.form == Signature::Form::fields &&
+        std::all_of(oracle.program.files.begin(), oracle.program.files.end(), is_c))
+        write_file(out / "test_comp.c", test_comp_task(signature, oracle.program));
+
+    std::set<std::string> names;
+    for (const Variant& variant : module.variants) {
+        std::string name = cmake_name(variant.name);
+        while (!names.insert(name).second)
+            name += '_';
+        const ExportedSubject subject =
+            copy_subject(module, variant_program(module, variant), "variants/" + name, out);
+        lists += fmt::format("add_variant({} {})\n", name,
+                             subject_arguments(module, signature, subject, called, out));
+        if (variant.witness)
+            write_file(out / "witnesses" / name, folder_suite_file(*variant.witness, module.whole_program()));
+    }
+    write_file(out / "CMakeLists.txt", lists);
+    folder.keep();
+}
+
+} // namespace pest

@@ -1,0 +1,47 @@
+// Makes a module of other people's programs, and finds out what its tests make of them.
+#pragma once
+
+#include "base/parallel.hpp"
+#include "exchange/sir.hpp"
+
+#include <optional>
+
+namespace pest {
+
+struct ImportOptions {
+    fs::path out;         // a folder that is new or empty
+    std::string function; // empty for oracle, or else main
+    std::vector<std::string> flags;
+    std::vector<fs::path> suites;
+    bool plans = true; // SIR's ready-made suites
+    unsigned jobs = 1;
+    Progress progress;
+};
+
+struct ImportedVersion {
+    std::string name;
+    fs::path origin;
+    std::string problem;                  // if not empty, why it is left out of the module
+    std::vector<fs::path> borrowed;       // the reference's sources that it is linked with
+    std::string same_source_as;           // "oracle", or an earlier version
+    std::string same_kills_as;            // an earlier version
+    std::set<std::size_t> kills;          // the tests that it fails, from 0, through all the suites
+    std::optional<std::size_t> published; // how many it fails in the published fault matrix
+    std::optional<std::size_t> differs;   // on how many valid tests that matrix disagrees
+};
+
+struct Import {
+    std::vector<ImportedVersion> versions;
+    std::size_t tests = 0;
+    std::map<std::size_t, std::string> invalid; // why, by test from 0
+    std::vector<std::size_t>
+        lacking_files; // lines of the universe with an argument that names a missing file
+    SirPlans plans;
+    std::vector<std::string> warnings;
+};
+
+// The module also has left-out.txt, with every invalid test and the whole reason for each version left out.
+Import import_sir(const fs::path& folder, const ImportOptions& options);
+Import import_attempts(const fs::path& reference, const fs::path& attempts, const ImportOptions& options);
+
+} // namespace pest

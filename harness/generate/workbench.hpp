@@ -1,0 +1,39 @@
+// A module with what experiments on it need, each part built on first use. Any number of threads may share
+// it.
+#pragma once
+
+#include "execute/batch.hpp"
+
+#include <pest/choices.hpp>
+
+namespace pest {
+
+class Workbench {
+  public:
+    explicit Workbench(Module module, Isolation isolation = Isolation::automatic);
+    ~Workbench();
+
+    const Module& module() const { return module_; }
+    Isolation isolation() const { return isolation_; }
+
+    const Signature& signature() const;
+    const InputModel& model() const;
+    const Subject& subject(std::size_t variant) const; // an index into module().variants
+
+    Program program(std::size_t variant) const;
+
+    // The same module with a test that is a sequence of calls; see transform/call_sequence.hpp.
+    const Workbench& of_call_sequences() const;
+    bool runs_call_sequences() const;
+
+    // Builds every variant now, in parallel.
+    void build(unsigned jobs, const Progress& progress = {}) const;
+
+  private:
+    struct Parts;
+    Module module_;
+    Isolation isolation_;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace pest

@@ -1,0 +1,189 @@
+#include "mutation/metamutant_text.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace pest {
+namespace {
+
+// It includes nothing and defines only reserved names, so it can stand before any file, in any standard.
+constexpr std::string_view hook_declarations = R"(#ifndef __pest_declared
+#define __pest_declared
+extern unsigned char __pest_switches[];
+#ifdef __cplusplus
+extern "C++" {
+template <class __T> __attribute__((__always_inline__)) inline __T __pest_as(unsigned long __b) { return (__T)__b; }
+template <> inline double __pest_as<double>(unsigned long __b) { return __builtin_bit_cast(double, __b); }
+template <> inline float __pest_as<float>(unsigned long __b) { return (float)__builtin_bit_cast(double, __b); }
+}
+extern "C" {
+#endif
+#pragma GCC visibility push(hidden)
+extern const unsigned char __pest_key;
+extern unsigned __pest_wanted;
+extern unsigned long __pest_evaluated, __pest_previous;
+unsigned long __pest_enter(unsigned, ...) __attribute__((__cold__, __nothrow__));
+int __pest_put(unsigned long, ...) __attribute__((__cold__, __nothrow__));
+int __pest_reach(unsigned) __attribute__((__cold__, __nothrow__));
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif
+#line 1
+)";
+
+class HookWriter {
+  public:
+    HookWriter(const Metamutant& metamutant, std::size_t file)
+        : source_(metamutant.sources[file].text), switches_(metamutant.locations.size()) {
+        for (const Hook& hook : metamutant.hooks)
+            if (const Location& location = metamutant.locations[hook.location];
+                location.span.file == file && location.skipped.empty())
+                hooks_.push_back(&hook);
+        for (std::size_t at = source_.find('\n'); at != source_.npos; at = source_.find('\n', at + 1))
+            line_ends_.push_back(at);
+    }
+
+    std::string text() {
+        written_ = hook_declarations;
+        write_source(source_.size() - without_bom(source_).size(), source_.size(), 0);
+        return std::move(written_);
+    }
+
+  private:
+    enum class Switch : std::uint8_t { unknown, on, off };
+
+    // Only hooks from number `first` on apply, since those before it may have the same bytes.
+    void write_source(std::size_t begin, std::size_t end, std::size_t first) {
+        const auto start = std::partition_point(hooks_.begin() + first, hooks_.end(),
+                                                [&](const Hook* hook) { return hook->begin < begin; });
+        for (auto next = start; next != hooks_.end() && (*next)->begin < end; ++next) {
+            const Hook& hook = **next;
+            if (hook.begin < begin || hook.end > end || switches_[hook.location] == Switch::off)
+                continue;
+            written_.append(source_, begin, hook.begin - begin);
+            write_hook(hook, next - hooks_.begin() + 1);
+            begin = hook.end;
+        }
+        written_.append(source_, begin, end - begin);
+    }
+
+    void write_hook(const Hook& hook, std::size_t first) {
+        Switch& state = switches_[hook.location];
+        const bool wraps = hook.begin != hook.end;
+        written_ += wraps ? "(" : "";
+        if (hook.off.empty() || state == Switch::on) {
+            write_parts(hook, hook.on, first);
+        } else {
+            written_ += guard(hook) + "?";
+            state = Switch::on;
+            write_parts(hook, hook.on, first);
+            written_ += ":";
+            state = Switch::off;
+            write_parts(hook, hook.off, first);
+            state = Switch::unknown;
+        }
+        written_ += wraps ? ")" : "";
+        keep_line(hook, hook.end);
+    }
+
+    void write_parts(const Hook& hook, const std::vector<HookPart>& parts, std::size_t first) {
+        for (const HookPart& part : parts) {
+            if (part.kind == HookPart::Kind::source || part.kind == HookPart::Kind::verbatim) {
+                keep_line(hook, part.begin);
+                write_source(part.begin, part.end,
+                             part.kind == HookPart::Kind::source ? first : hooks_.size());
+            } else {
+                written_ +=
+                    part.kind == HookPart::Kind::text ? part.text
+                    : part.kind == HookPart::Kind::guard
+                        ? guard(hook)
+                        : std::to_string(part.kind == HookPart::Kind::island ? part.begin : hook.location);
+            }
+        }
+    }
+
+    static std::string guard(const Hook& hook) {
+        return fmt::format("__pest_key==__pest_switches[{}]", hook.location);
+    }
+
+    std::size_t line_of(std::size_t at) const {
+        return std::ranges::lower_bound(line_ends_, at) - line_ends_.begin() + 1;
+    }
+
+    // Repeated text must not move __LINE__, or the lines in diagnostics.
+    void keep_line(const Hook& hook, std::size_t at) {
+        if (line_of(hook.begin) != line_of(hook.end))
+            written_ += fmt::format("\n#line {}\n", line_of(at));
+    }
+
+    std::string_view source_;
+    std::vector<const Hook*> hooks_;
+    std::vector<Switch> switches_;
+    std::vector<std::size_t> line_ends_;
+    std::string written_;
+};
+
+template <class T> void append_table(std::string& bytes, const std::vector<T>& table) {
+    bytes.append(reinterpret_cast<const char*>(table.data()), table.size() * sizeof(T));
+}
+
+// It stands first, so that what follows the program's own globals is what would without it.
+std::string switches_definition(const Metamutant& metamutant) {
+    return fmt::format("unsigned char __pest_switches[{}] = {{0}};\n#line 1\n",
+                       metamutant.locations.size() + 1);
+}
+
+std::string table_definition(const Metamutant& metamutant) {
+    std::vector<std::uint32_t> locations;
+    locations.reserve(metamutant.mutants.size());
+    for (const Mutant& mutant : metamutant.mutants)
+        locations.push_back(mutant.location);
+    const auto count = [](const auto& table) { return static_cast<std::uint32_t>(table.size()); };
+    std::string bytes;
+    append_table<tables::Header>(bytes, {{count(metamutant.islands), count(metamutant.nodes),
+                                          count(metamutant.patches), count(metamutant.locations)}});
+    append_table(bytes, metamutant.islands);
+    append_table(bytes, metamutant.nodes);
+    append_table(bytes, metamutant.patches);
+    append_table(bytes, metamutant.deletions);
+    append_table(bytes, locations);
+
+    std::string text = "\n\n#ifdef __cplusplus\nextern \"C\"\n#endif\n"
+                       "const char __pest_tables[] __attribute__((__aligned__(8))) = \"";
+    for (const unsigned char byte : bytes) {
+        text += '\\';
+        if (byte >= 64)
+            text += static_cast<char>('0' + byte / 64);
+        if (byte >= 8)
+            text += static_cast<char>('0' + byte / 8 % 8);
+        text += static_cast<char>('0' + byte % 8);
+    }
+    return text + "\";\n";
+}
+
+} // namespace
+
+Program with_source(Program program, const SourceFile& source, std::string text) {
+    for (std::vector<SourceFile>* files : {&program.files, &program.headers})
+        if (const auto file = std::ranges::find(*files, source.path, &SourceFile::path);
+            file != files->end()) {
+            file->text = std::move(text);
+            break;
+        }
+    return program;
+}
+
+Program instrumented_program(const Metamutant& metamutant) {
+    Program program = metamutant.program;
+    for (std::size_t file = 0; file < metamutant.sources.size(); ++file)
+        program =
+            with_source(std::move(program), metamutant.sources[file], HookWriter(metamutant, file).text());
+    std::string& first = program.files.front().text;
+    first = switches_definition(metamutant).append(without_bom(first)) + table_definition(metamutant);
+    return program;
+}
+
+} // namespace pest

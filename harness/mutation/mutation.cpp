@@ -1,0 +1,296 @@
+// Tests are taken in rounds. One observing run of each finds which mutants it infects, and only those cells
+// are run. Rounds start small, since most mutants die at once and need not be watched after that.
+#include "mutation/mutation.hpp"
+
+#include "mutation/observers.hpp"
+#include "statistics/subsumption.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <mutex>
+
+namespace pest {
+namespace {
+
+constexpr std::size_t first_round_tests = 64;
+constexpr std::size_t round_matrix_bits = std::size_t{1} << 26U;
+constexpr std::size_t cells_in_one_run = std::size_t{1} << 15U;
+
+// For each mutant, a bit for each test of the round.
+struct RoundMatrix {
+    std::size_t words = 0;
+    std::vector<std::uint64_t> bits;
+
+    RoundMatrix(std::size_t mutants, std::size_t tests) : words((tests + 63) / 64), bits(mutants * words) {}
+    std::span<const std::uint64_t> of(std::size_t mutant) const { return {&bits[mutant * words], words}; }
+    void set(std::size_t mutant, std::size_t test) {
+        bits[mutant * words + test / 64] |= std::uint64_t{1} << test % 64;
+    }
+
+    std::uint64_t count(std::size_t mutant) const {
+        std::uint64_t total = 0;
+        for (const std::uint64_t word : of(mutant))
+            total += std::popcount(word);
+        return total;
+    }
+};
+
+struct Round {
+    std::size_t first;
+    std::size_t count;
+    RoundMatrix infected;
+    RoundMatrix killed;
+    RoundMatrix usable;     // one row: the tests that count
+    RoundMatrix unobserved; // one row: those that were too slow to watch, on which every mutant is run
+};
+
+} // namespace
+
+struct MutationAnalysis::State {
+    const Batch& batch;
+    Metamutant& metamutant;
+    MutationOptions options;
+    Observers observers{batch, metamutant, options.jobs};
+    MutationResult result;
+    Subsumption subsumption{metamutant.mutants.size()};
+    std::vector<std::atomic<bool>> reached = std::vector<std::atomic<bool>>(metamutant.locations.size());
+    std::vector<std::optional<Subject>> own_builds{metamutant.mutants.size()};
+    std::size_t round_tests = first_round_tests;
+    std::atomic<std::uint64_t> unstable = 0;
+    std::atomic<std::uint64_t> cells_run = 0;
+    std::mutex reporting;
+
+    bool alone(std::size_t mutant) const {
+        return !metamutant.locations[metamutant.mutants[mutant].location].skipped.empty();
+    }
+
+    bool open(std::size_t mutant) const {
+        const MutantOutcome& outcome = result.outcomes[mutant];
+        return outcome.status != MutantStatus::uncompilable && (options.full || !outcome.first_kill);
+    }
+
+    void observe(Round& round);
+    void record(Round& round, std::size_t mutant, std::size_t test, Verdict verdict);
+    void add_cells(const Round& round, std::size_t mutant, std::vector<Cell>& cells) const;
+    void run_together(Round& round, std::span<const std::size_t> mutants, Runner& runner);
+    void run_alone(Round& round, std::size_t mutant);
+    void run_round(std::size_t first, std::size_t count);
+};
+
+void MutationAnalysis::State::observe(Round& round) {
+    Watch watch{std::vector<bool>(metamutant.locations.size()), std::vector<bool>(metamutant.mutants.size())};
+    for (std::size_t mutant = 0; mutant < watch.mutants.size(); ++mutant)
+        if (open(mutant) && !alone(mutant))
+            watch.mutants[mutant] = watch.locations[metamutant.mutants[mutant].location] = true;
+    observers.watch(std::move(watch));
+    // A job's tests fill whole words, so that no two jobs write to one.
+    const std::size_t slice =
+        std::max<std::size_t>(round.infected.words / (std::size_t{4} * options.jobs), 1) * 64;
+    parallel_for((round.count + slice - 1) / slice, options.jobs, [&](std::size_t item, unsigned job) {
+        Observer& observer = observers[job];
+        const std::size_t end = std::min(round.count, (item + 1) * slice);
+        std::vector<std::uint32_t> executed(reached.size());
+        for (std::size_t begin = item * slice; begin < end; begin += observer.max_tests()) {
+            const auto verdicts =
+                observer.observe(round.first + begin, std::min(observer.max_tests(), end - begin));
+            for (std::size_t row = 0; row < verdicts.size(); ++row) {
+                const bool slow = std::ranges::count(observer.runner().timed_out(), row) > 0;
+                unstable += kills(verdicts[row]) && !slow ? 1 : 0;
+                if (verdicts[row] != Verdict::pass && !slow)
+                    continue;
+                round.usable.set(0, begin + row);
+                if (slow)
+                    round.unobserved.set(0, begin + row);
+                for_each_bit(observer.infected(row),
+                             [&](std::size_t mutant) { round.infected.set(mutant, begin + row); });
+                std::ranges::transform(executed, observer.executions(row), executed.begin(), std::bit_or());
+            }
+        }
+        for (std::size_t location = 0; location < reached.size(); ++location)
+            if (executed[location] != 0)
+                reached[location] = true;
+    });
+}
+
+// A mutant's cells are recorded by one thread, in the order of the tests.
+void MutationAnalysis::State::record(Round& round, std::size_t mutant, std::size_t test, Verdict verdict) {
+    MutantOutcome& outcome = result.outcomes[mutant];
+    round.killed.set(mutant, test - round.first);
+    if (!outcome.first_kill) {
+        outcome.first_kill = result.tests + test + 1;
+        outcome.verdict = verdict;
+    }
+    if (options.on_kill) {
+        const std::lock_guard lock(reporting);
+        options.on_kill(mutant, result.tests + test + 1, verdict);
+    }
+}
+
+void MutationAnalysis::State::add_cells(const Round& round, std::size_t mutant,
+                                        std::vector<Cell>& cells) const {
+    const auto chosen = options.prune && !alone(mutant) ? round.infected.of(mutant) : round.usable.of(0);
+    Cell cell = mutant_cell(0, mutant);
+    for (std::size_t word = 0; word < chosen.size(); ++word) {
+        const std::uint64_t tests = chosen[word] | round.unobserved.bits[word];
+        for_each_bit({&tests, 1}, [&](std::size_t bit) {
+            cell.test = round.first + word * 64 + bit;
+            cells.push_back(cell);
+        });
+    }
+}
+
+void MutationAnalysis::State::run_together(Round& round, std::span<const std::size_t> mutants,
+                                           Runner& runner) {
+    std::vector<Cell> cells;
+    std::vector<std::size_t> ends;
+    for (const std::size_t mutant : mutants) {
+        add_cells(round, mutant, cells);
+        ends.push_back(cells.size());
+    }
+    const auto verdicts = runner.run(cells);
+    for (std::size_t item = 0, cell = 0; item < mutants.size(); ++item)
+        for (; cell < ends[item]; ++cell)
+            if (kills(verdicts[cell]))
+                record(round, mutants[item], cells[cell].test, verdicts[cell]);
+    cells_run += verdicts.size() - std::ranges::count(verdicts, Verdict::skipped);
+}
+
+void MutationAnalysis::State::run_alone(Round& round, std::size_t mutant) {
+    if (!options.own_builds) {
+        result.outcomes[mutant].status = MutantStatus::uncompilable;
+        return;
+    }
+    try {
+        if (!own_builds[mutant])
+            own_builds[mutant] = build_subject(
+                batch.module(), mutant_program(metamutant, metamutant.mutants[mutant]), light_build());
+    } catch (const CompileError&) {
+        result.outcomes[mutant].status = MutantStatus::uncompilable;
+        return;
+    }
+    Runner runner(batch, *own_builds[mutant], {.mutant_budget = true, .stop_at_first_kill = !options.full});
+    run_together(round, {&mutant, 1}, runner);
+}
+
+void MutationAnalysis::State::run_round(std::size_t first, std::size_t count) {
+    const std::size_t mutants = metamutant.mutants.size();
+    Round round{first, count, {mutants, count}, {mutants, count}, {1, count}, {1, count}};
+    observe(round);
+
+    // Groups are small enough to share out evenly, and large enough to be worth a call.
+    const std::size_t most_in_group = mutants / (std::size_t{16} * options.jobs) + 1;
+    const std::uint64_t unobserved = round.unobserved.count(0);
+    std::vector<std::vector<std::size_t>> groups;
+    std::size_t cells = cells_in_one_run;
+    for (std::size_t mutant = 0; mutant < mutants; ++mutant) {
+        if (!open(mutant))
+            continue;
+        MutantOutcome& outcome = result.outcomes[mutant];
+        const std::uint64_t infected = round.infected.count(mutant);
+        outcome.weakly_killed |= infected > 0;
+        if (options.full && !alone(mutant))
+            outcome.tests_infected = outcome.tests_infected.value_or(0) + infected;
+        const std::uint64_t wanted =
+            options.prune && !alone(mutant) ? infected + unobserved : round.usable.count(0);
+        if (wanted == 0)
+            continue;
+        if (alone(mutant) || cells >= cells_in_one_run || groups.back().size() == most_in_group) {
+            groups.emplace_back();
+            cells = 0;
+        }
+        groups.back().push_back(mutant);
+        cells += alone(mutant) ? cells_in_one_run : wanted;
+    }
+    parallel_for(groups.size(), options.jobs, [&](std::size_t group, unsigned job) {
+        if (alone(groups[group].front()))
+            run_alone(round, groups[group].front());
+        else
+            run_together(round, groups[group], observers[job].runner(!options.full));
+    });
+    if (!options.full)
+        return;
+    for (std::size_t mutant = 0; mutant < mutants; ++mutant)
+        *result.outcomes[mutant].tests_failed += round.killed.count(mutant);
+    subsumption.add(round.killed.bits, round.killed.words, options.jobs);
+}
+
+MutationAnalysis::MutationAnalysis(const Batch& batch, Metamutant& metamutant, MutationOptions options)
+    : state_(new State{batch, metamutant, std::move(options)}) {
+    MutantOutcome fresh;
+    if (state_->options.full)
+        fresh.tests_failed = 0;
+    state_->result.outcomes.assign(metamutant.mutants.size(), fresh);
+}
+
+MutationAnalysis::~MutationAnalysis() = default;
+
+void MutationAnalysis::add(const Progress& progress) {
+    State& state = *state_;
+    const std::size_t size = state.batch.size();
+    const std::size_t longest = std::clamp<std::size_t>(
+        round_matrix_bits / (state.metamutant.mutants.size() + 1), first_round_tests, 1U << 16U);
+    state.observers.check_metamutant();
+    for (std::size_t first = 0; first < size;) {
+        const std::size_t count = std::min(state.round_tests, size - first);
+        state.run_round(first, count);
+        first += count;
+        state.round_tests = std::min(state.round_tests * 4, longest);
+        if (progress)
+            progress(first, size);
+    }
+    state.result.tests += size;
+    state.result.invalid += state.batch.invalid_count();
+}
+
+MutationResult MutationAnalysis::result() {
+    const State& state = *state_;
+    MutationResult result = state.result;
+    result.unstable = state.unstable;
+    result.cells_run = state.cells_run;
+    std::vector<std::size_t> alive;
+    for (std::size_t mutant = 0; mutant < result.outcomes.size(); ++mutant) {
+        MutantOutcome& outcome = result.outcomes[mutant];
+        if (outcome.status == MutantStatus::uncompilable)
+            continue;
+        const bool ran = state.reached[state.metamutant.mutants[mutant].location] || outcome.weakly_killed ||
+                         state.alone(mutant);
+        outcome.status = outcome.first_kill ? MutantStatus::killed
+                         : ran              ? MutantStatus::survived
+                                            : MutantStatus::unreached;
+        outcome.weakly_killed |= outcome.first_kill.has_value();
+        outcome.subsuming = state.subsumption.killed(mutant) && !state.subsumption.subsumed(mutant);
+        if (outcome.status == MutantStatus::survived)
+            alive.push_back(mutant);
+    }
+    const auto proofs = prove_equivalent(state.metamutant, alive, state.options.proofs, state.options.jobs);
+    for (std::size_t item = 0; item < alive.size(); ++item)
+        if (!proofs[item].empty()) {
+            result.outcomes[alive[item]].status = MutantStatus::equivalent;
+            result.outcomes[alive[item]].proof = proofs[item];
+        }
+    return result;
+}
+
+std::string_view name_of(MutantStatus status) {
+    constexpr std::array names{"killed", "survived", "unreached", "equivalent", "uncompilable"};
+    return names[static_cast<std::size_t>(status)];
+}
+
+std::size_t MutationResult::count(MutantStatus status) const {
+    return std::ranges::count(outcomes, status, &MutantOutcome::status);
+}
+
+Share MutationResult::score() const {
+    const std::size_t killed = count(MutantStatus::killed);
+    return {killed, killed + count(MutantStatus::survived) + count(MutantStatus::unreached)};
+}
+
+Share MutationResult::weak_score() const {
+    const auto counts = [](const MutantOutcome& each) {
+        return each.weakly_killed && each.status != MutantStatus::equivalent;
+    };
+    return {static_cast<std::uint64_t>(std::ranges::count_if(outcomes, counts)), score().trials};
+}
+
+} // namespace pest

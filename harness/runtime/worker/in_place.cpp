@@ -1,0 +1,152 @@
+// Runs cell after cell in one process, and puts its memory back between them.
+#include "runtime/worker/cells.hpp"
+#include "runtime/worker/heap.hpp"
+#include "runtime/worker/snapshot.hpp"
+#include "runtime/worker/streams.hpp"
+
+#include <sys/mman.h>
+
+// Defined by the steps pass.
+extern "C" [[gnu::weak, gnu::visibility("default")]] const char __pest_uses_floating_point_state;
+
+namespace pest::worker {
+namespace {
+
+Snapshot snapshot;
+ZeroZone input_zone;
+
+void on_signal(int signal, siginfo_t* info, void* context) {
+    if (info->si_code <= 0) // sent from outside, and no doing of the subject's
+        give_up("the worker was sent a signal");
+    if (signal == SIGSYS)
+        return answer_system_call(TrappedCall(context));
+    auto* const address = static_cast<char*>(info->si_addr);
+    if (signal == SIGSEGV && info->si_code == SEGV_ACCERR && is_write_fault(context) &&
+        (snapshot.admit(address) || heap_zone.admit(address) || input_zone.admit(address)))
+        return;
+    end_by_signal(signal);
+}
+
+class InPlace {
+  public:
+    static constexpr Verdict wanted = pending;
+
+    InPlace() : initialise_each_(process.settings.initialise_per_cell || process.settings.whole_program) {
+        input_zone.map(input_address, input_zone_bytes);
+        input_zone.make_writable(input_zone.begin() + short_bytes);
+        snapshot.add_loaded_objects();
+        handle_crash_signals(on_signal);
+        emulate_system_calls();
+        open_streams(nullptr);
+        if (!initialise_each_) {
+            live().cell = {};
+            started_ = initialise();
+            kernel(SYS_madvise, stack_address, stack_bytes + page_bytes, MADV_DONTNEED);
+        }
+        start_cell_heap();
+        heap_ = heap_state;
+        floating_point_.save();
+        output_size_ = process.capture->output_size;
+        snapshot.add(reinterpret_cast<char*>(heap_address), heap_state.top);
+        snapshot.add(reinterpret_cast<char*>(stack_address), page_start(process.stack_top));
+        snapshot.take();
+    }
+
+    [[gnu::always_inline]] __pest_result run(Entry entry, std::string_view input) {
+        if (!returned(started_))
+            return started_;
+        char* const copy = input_zone.begin();
+        // Batches are padded, and one short copy of a fixed size is much the cheapest.
+        const bool short_input = input.size() < short_bytes;
+        if (short_input) {
+            copy_short(copy, input);
+        } else {
+            input_zone.use_up_to(copy + input.size());
+            std::memcpy(copy, input.data(), input.size());
+        }
+        if (&__pest_uses_floating_point_state != nullptr)
+            floating_point_.restore();
+        process.capture->output_size = output_size_;
+        if (entry == nullptr || streams_used)
+            open_streams(entry == nullptr ? input.data() : nullptr);
+
+        const bool probing = has_probes_ && (entry != __pest_verify || entry == nullptr);
+        if (probing && __pest_probe_begin != nullptr)
+            __pest_probe_begin();
+        const __pest_result result = call(entry, copy, input.size());
+        if (probing && __pest_probe_end != nullptr)
+            __pest_probe_end();
+
+        if (snapshot.any_written())
+            snapshot.restore();
+        restore_heap(heap_);
+        clear_shallow_stack();
+        if (short_input)
+            __builtin_memset(copy, 0, short_bytes);
+        else
+            input_zone.clear_up_to(copy + input.size());
+        return result;
+    }
+
+    static bool sweep() {
+        const auto sweep_page_from = [](char* begin) {
+            const bool clean = all_zero(begin, page_end(begin));
+            if (!clean)
+                std::memset(begin, 0, page_end(begin) - begin);
+            return clean;
+        };
+        const bool clean[] = {heap_zone.sweep(), input_zone.sweep(), sweep_page_from(process.stack_top),
+                              sweep_page_from(snapshot.slack_begin())};
+        return std::all_of(std::begin(clean), std::end(clean), [](bool each) { return each; });
+    }
+
+  private:
+    static constexpr std::size_t short_bytes = 32;
+
+    static void copy_short(char* copy, std::string_view input) {
+        using Block = signed char __attribute__((vector_size(16)));
+        Block position = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+        for (std::size_t at = 0; at < short_bytes; at += sizeof(Block), position += sizeof(Block)) {
+            Block block;
+            std::memcpy(&block, input.data() + at, sizeof block);
+            block &= position < static_cast<signed char>(input.size());
+            std::memcpy(copy + at, &block, sizeof block);
+        }
+    }
+
+    static void clear_shallow_stack() {
+        char* const begin = process.stack_top - shallow_stack_bytes;
+        for (std::size_t at = 0; at < shallow_stack_bytes; at += 128) // small enough to be inlined
+            __builtin_memset(begin + at, 0, 128);
+    }
+
+    [[gnu::always_inline]] __pest_result call(Entry entry, char* input, std::size_t size) const {
+        if (entry == nullptr)
+            return pest_enter(input, size, run_main, process.stack_top);
+        __pest_result result = initialise_each_ ? initialise() : started_;
+        if (returned(result))
+            result = pest_enter(input, size, entry, process.stack_top);
+        // The initialisers' output was flushed, so none can wait in a buffer unless something was written.
+        if (returned(result) && snapshot.any_written())
+            if (const __pest_result flushed = pest_enter(nullptr, 0, flush_output, process.stack_top);
+                !returned(flushed))
+                return flushed;
+        return result;
+    }
+
+    bool initialise_each_;
+    bool has_probes_ = __pest_probe_begin != nullptr || __pest_probe_end != nullptr;
+    __pest_result started_{0, __pest_nothing};
+    HeapState heap_;
+    FloatingPointState floating_point_;
+    std::size_t output_size_ = 0;
+};
+
+} // namespace
+
+void serve_in_place() {
+    InPlace isolation;
+    CellLoop(isolation).serve();
+}
+
+} // namespace pest::worker

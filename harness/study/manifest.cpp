@@ -1,0 +1,181 @@
+#include "study/manifest.hpp"
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace pest {
+namespace {
+
+using ManifestJson = nlohmann::ordered_json;
+
+ManifestJson plan_to_json(const Plan& plan) {
+    ManifestJson json;
+    json["modules"] = plan.modules;
+    json["strategies"] = plan.strategies;
+    json["trials"] = plan.trials;
+    json["budget"] = plan.budget_seconds ? ManifestJson() : ManifestJson(plan.budget);
+    json["budget_seconds"] = plan.budget_seconds ? ManifestJson(*plan.budget_seconds) : ManifestJson();
+    json["seed"] = plan.seed;
+    json["domain"] = ManifestJson::object();
+    for (const Range& range : plan.domain)
+        json["domain"][range.parameter] = std::vector{range.low, range.high};
+    json["oracle_feedback"] = plan.oracle_feedback;
+    json["sample"] = plan.sample;
+    json["pie"] = plan.pie;
+    json["folder"] = plan.folder.string();
+    return json;
+}
+
+Plan plan_from_json(const ManifestJson& json) {
+    Plan plan;
+    json.at("modules").get_to(plan.modules);
+    json.at("strategies").get_to(plan.strategies);
+    json.at("trials").get_to(plan.trials);
+    if (json.at("budget_seconds").is_null())
+        json.at("budget").get_to(plan.budget);
+    else
+        plan.budget_seconds = json.at("budget_seconds").get<double>();
+    json.at("seed").get_to(plan.seed);
+    for (const auto& range : json.at("domain").items())
+        plan.domain.push_back({range.key(), range.value().at(0), range.value().at(1)});
+    json.at("oracle_feedback").get_to(plan.oracle_feedback);
+    json.at("sample").get_to(plan.sample);
+    json.at("pie").get_to(plan.pie);
+    plan.folder = json.at("folder").get<std::string>();
+    return plan;
+}
+
+ManifestJson manifest_to_json(const Manifest& manifest) {
+    ManifestJson json;
+    json["format"] = result_format;
+    json["pest_version"] = manifest.pest_version;
+    json["compiler_version"] = manifest.compiler_version;
+    json["plan"] = plan_to_json(manifest.plan);
+    for (const StudyModule& module : manifest.modules) {
+        ManifestJson entry;
+        entry["name"] = module.name;
+        entry["hash"] = module.hash;
+        for (const StudyFault& fault : module.faults)
+            entry["variants"][fault.name] = fault.fault_class;
+        entry["skipped_by"] = module.skipped_by;
+        json["modules"].push_back(entry);
+    }
+    json["strategy_hashes"] = manifest.strategy_hashes;
+    json["class_titles"] = manifest.class_titles;
+    return json;
+}
+
+Manifest manifest_from_json(const ManifestJson& json) {
+    Manifest manifest{json.at("pest_version"), json.at("compiler_version"), plan_from_json(json.at("plan"))};
+    for (const ManifestJson& entry : json.at("modules")) {
+        StudyModule& module = manifest.modules.emplace_back(StudyModule{entry.at("name"), entry.at("hash")});
+        for (const auto& fault : entry.at("variants").items())
+            module.faults.push_back({fault.key(), fault.value()});
+        entry.at("skipped_by").get_to(module.skipped_by);
+    }
+    json.at("strategy_hashes").get_to(manifest.strategy_hashes);
+    json.at("class_titles").get_to(manifest.class_titles);
+    return manifest;
+}
+
+// Everything that decides the results, each with a name for messages. A list's names come before its items.
+std::vector<std::pair<std::string, std::string>> study_facts(const Manifest& manifest) {
+    const Plan& plan = manifest.plan;
+    std::vector<std::string> names;
+    names.reserve(manifest.modules.size());
+    for (const StudyModule& module : manifest.modules)
+        names.push_back(module.name);
+    std::vector<std::string> ranges;
+    ranges.reserve(plan.domain.size());
+    for (const Range& range : plan.domain)
+        ranges.push_back(range.parameter + "=" + range.low + ".." + range.high);
+    std::sort(ranges.begin(), ranges.end());
+    const auto list = [](std::vector<std::string> items) {
+        std::transform(items.begin(), items.end(), items.begin(), shell_word);
+        return items.empty() ? "none" : join(items, " ");
+    };
+    std::vector<std::pair<std::string, std::string>> facts{
+        {"modules", list(names)},
+        {"strategies", list(plan.strategies)},
+        {"trials", std::to_string(plan.trials)},
+        {"budget", plan.budget_seconds ? fmt::format("{} CPU seconds", *plan.budget_seconds)
+                                       : fmt::format("{} tests", plan.budget)},
+        {"seed", std::to_string(plan.seed)},
+        {"domain", list(ranges)},
+        {"feedback from", plan.oracle_feedback ? "the oracle" : "the variant"},
+        {"sample", std::to_string(plan.sample)},
+        {"PIE", plan.pie ? "on" : "off"},
+        {"PEST version", manifest.pest_version},
+        {"compiler", manifest.compiler_version}};
+    for (const StudyModule& module : manifest.modules) {
+        std::vector<std::string> skippers;
+        skippers.reserve(module.skipped_by.size());
+        for (const auto& [strategy, reason] : module.skipped_by)
+            skippers.push_back(strategy);
+        facts.emplace_back("content of module " + module.name, module.hash);
+        facts.emplace_back("strategies that skip " + module.name, list(skippers));
+    }
+    for (const std::string& strategy : plan.strategies) {
+        const auto hash = manifest.strategy_hashes.find(strategy);
+        facts.emplace_back("content of the files of " + strategy,
+                           hash == manifest.strategy_hashes.end() ? "none" : hash->second);
+    }
+    return facts;
+}
+
+} // namespace
+
+std::string manifest_text(const Manifest& manifest) {
+    return manifest_to_json(manifest).dump(2, ' ', false, ManifestJson::error_handler_t::replace) + '\n';
+}
+
+Manifest read_manifest(const fs::path& folder) {
+    const fs::path file = folder / manifest_name;
+    if (!is_result_folder(folder))
+        fail("{}: not a result folder, since it has no {}; name the --out of a pest compare", folder.string(),
+             manifest_name);
+    const std::string text = read_file(file);
+    try {
+        const ManifestJson json = ManifestJson::parse(text);
+        if (json.at("format") != result_format)
+            fail("its format is {}, and this PEST reads format {}; use the PEST that wrote it",
+                 json.at("format").dump(), result_format);
+        Manifest manifest = manifest_from_json(json);
+        check_plan(manifest.plan);
+        const auto faultless = [](const StudyModule& module) { return module.faults.empty(); };
+        if (manifest.modules.size() != manifest.plan.modules.size() ||
+            std::any_of(manifest.modules.begin(), manifest.modules.end(), faultless))
+            fail("its modules are not those of its plan; restore the file");
+        return manifest;
+    } catch (const ManifestJson::exception& error) {
+        fail("{}: damaged, or not PEST's: {}", file.string(), error.what());
+    } catch (const Error& error) {
+        fail("{}: {}", file.string(), error.what());
+    }
+}
+
+bool is_result_folder(const fs::path& folder) {
+    std::error_code unreadable;
+    return fs::is_regular_file(folder / manifest_name, unreadable);
+}
+
+std::string study_id(const Manifest& manifest) {
+    Hash hash;
+    for (const auto& [name, value] : study_facts(manifest))
+        hash.add(value);
+    return hash.hex();
+}
+
+std::string manifest_difference(const Manifest& stored, const Manifest& wanted) {
+    const auto there = study_facts(stored);
+    const auto here = study_facts(wanted);
+    const auto [old_fact, new_fact] = std::mismatch(there.begin(), there.end(), here.begin(), here.end());
+    if (old_fact == there.end())
+        return {};
+    return fmt::format("{}: {} there, {} here", old_fact->first, old_fact->second, new_fact->second);
+}
+
+} // namespace pest

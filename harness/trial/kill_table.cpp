@@ -1,0 +1,204 @@
+#include "trial/kill_table.hpp"
+
+#include "suites/program_files.hpp"
+#include "transform/transformed_search.hpp"
+#include "trial/trial.hpp"
+#include "trial/variant_runs.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace pest {
+namespace {
+
+void count_first_kill(Kills& kills, std::size_t test) {
+    kills.variants_killed = 1;
+    ++kills.sets_killed;
+    ++kills.first_kills[test];
+}
+
+class KillTableMaker {
+  public:
+    KillTableMaker(const Workbench& bench, const KillTableOptions& options)
+        : bench_(bench), options_(options), variant_count_(bench.module().variants.size()),
+          batch_(bench.module(), bench.isolation()), runs_(bench, batch_, options.jobs) {}
+
+    // Returns why that failed, if it did: the kills are worth having without PIE.
+    std::string start_predictor() {
+        try {
+            predictor_.emplace(batch_, options_.jobs, options_.seed);
+            return {};
+        } catch (const Error& error) {
+            return error.what();
+        }
+    }
+
+    StrategyKills run(const StrategySpec& strategy) {
+        StrategyKills result{strategy, std::vector<Kills>(variant_count_, {.sets = strategy.sets})};
+        if (strategy.white_box() || strategy.external())
+            run_campaigns(result);
+        else
+            run_shared_tests(result);
+        if (!predictor_ || strategy.external() || transform_plan_of(strategy).has("state"))
+            return result;
+
+        if (strategy.white_box()) {
+            const auto add = [&](const Tests& tests) {
+                batch_.load(tests, options_.jobs);
+                predictor_->add(tests);
+            };
+            for_each_batch(bench_, {strategy}, options_.seed, add);
+        }
+        std::vector<Prediction> predictions = predictor_->take();
+        for (std::size_t variant = 0; variant < variant_count_; ++variant)
+            result.variants[variant].pie = std::move(predictions[variant]);
+        return result;
+    }
+
+  private:
+    void report(const StrategySpec& strategy, std::size_t done, std::size_t total) const {
+        if (options_.progress)
+            options_.progress(bench_.module().name + ": " + strategy.name, done, total);
+    }
+
+    void run_shared_tests(StrategyKills& result) {
+        const StrategySpec& strategy = result.strategy;
+        // A suite's tests are not counted beforehand, so its progress is in bytes.
+        std::error_code unknown;
+        const std::size_t suite_bytes = fs::file_size(strategy.suite(), unknown);
+        const std::size_t total = strategy.size == Setup::unlimited ? 0 : strategy.sets * strategy.size;
+
+        TestStream stream(bench_, strategy, options_.seed, options_.jobs);
+        TestChunk chunk;
+        TestChunk following;
+        std::vector<std::size_t> last_killing_set(variant_count_);
+        std::size_t done = 0;
+        for (bool more = stream.next(chunk); more; std::swap(chunk, following)) {
+            batch_.load(chunk.tests, options_.jobs);
+            runs_.run([&] { more = stream.next(following); },
+                      total - std::min(total, done + chunk.tests.size()));
+            parallel_for(variant_count_, options_.jobs, [&](std::size_t variant, unsigned) {
+                tally(chunk, runs_.verdicts(variant), result.variants[variant], last_killing_set[variant]);
+            });
+            note_invalid(chunk, result.first_invalid);
+            if (options_.on_failure)
+                tell_failures(strategy, chunk);
+            if (predictor_)
+                predictor_->add(chunk.tests);
+            done += chunk.tests.size() + (unknown ? 0 : chunk.tests.bytes());
+            report(strategy, done, unknown ? total : suite_bytes);
+        }
+    }
+
+    void tally(const TestChunk& chunk, std::span<const Verdict> verdicts, Kills& counts,
+               std::size_t& last_killing_set) const {
+        counts.tests += verdicts.size();
+        counts.invalid += batch_.invalid_count();
+        for (const Verdict verdict : verdicts)
+            counts.tests_failed += kills(verdict) ? 1 : 0;
+        for (const TestChunk::Part& part : chunk.parts) {
+            for (std::size_t test = part.begin; test < part.end && part.set != last_killing_set; ++test) {
+                if (kills(verdicts[test])) {
+                    count_first_kill(counts, part.first_number + test - part.begin);
+                    last_killing_set = part.set;
+                }
+            }
+        }
+    }
+
+    void note_invalid(const TestChunk& chunk, std::vector<InvalidTest>& noted) const {
+        constexpr std::size_t most_noted = 10;
+        constexpr std::size_t bytes_kept = 200;
+        if (batch_.invalid_count() == 0)
+            return;
+        for (const TestChunk::Part& part : chunk.parts)
+            for (std::size_t test = part.begin; test < part.end && noted.size() < most_noted; ++test)
+                if (!batch_.valid(test))
+                    noted.push_back(
+                        {part.set, part.first_number + test - part.begin, chunk.tests.row(test),
+                         test_text(chunk.tests[test], batch_.module().whole_program()).substr(0, bytes_kept),
+                         batch_.why_invalid(test)});
+    }
+
+    void tell_failures(const StrategySpec& strategy, const TestChunk& chunk) const {
+        std::vector<std::span<const Verdict>> verdicts(variant_count_);
+        for (std::size_t variant = 0; variant < variant_count_; ++variant)
+            verdicts[variant] = runs_.verdicts(variant);
+        for (const TestChunk::Part& part : chunk.parts)
+            for (std::size_t test = part.begin; test < part.end; ++test)
+                for (std::size_t variant = 0; variant < variant_count_; ++variant)
+                    if (const Verdict verdict = verdicts[variant][test]; kills(verdict))
+                        options_.on_failure(
+                            strategy, {part.set, variant, part.first_number + test - part.begin, verdict});
+    }
+
+    // A campaign for each variant and set, in waves, so that results are taken in order and in bounded
+    // memory.
+    void run_campaigns(StrategyKills& result) const {
+        struct Campaign {
+            VariantOutcome outcome;
+            std::vector<FailingCell> failures;
+        };
+        const StrategySpec& strategy = result.strategy;
+        const std::size_t total = variant_count_ * strategy.sets;
+        const std::size_t wave = std::size_t{options_.jobs} * (options_.on_failure ? 8 : 256);
+        std::vector<std::optional<TrialContext>> contexts(options_.jobs);
+        std::atomic<std::size_t> done = 0;
+        for (std::size_t first = 0; first < total; first += wave) {
+            std::vector<Campaign> campaigns(std::min(wave, total - first));
+            parallel_for(campaigns.size(), options_.jobs, [&](std::size_t at, unsigned job) {
+                Trial trial{.strategy = strategy,
+                            .seed = options_.seed,
+                            .set = (first + at) / variant_count_ + 1,
+                            .budget = {.tests = strategy.size},
+                            .stop_at_kill = false,
+                            .variants = {(first + at) % variant_count_}};
+                if (options_.on_failure)
+                    trial.on_failure = [&](std::size_t variant, std::size_t test, Verdict verdict,
+                                           std::string_view) {
+                        campaigns[at].failures.push_back({trial.set, variant, test, verdict});
+                    };
+                if (!contexts[job])
+                    contexts[job].emplace(bench_);
+                campaigns[at].outcome = contexts[job]->run(trial).front();
+                report(strategy, ++done, total);
+            });
+            for (const auto& [outcome, failures] : campaigns) {
+                Kills& counts = result.variants[outcome.variant];
+                counts.tests += outcome.tests;
+                counts.invalid += outcome.invalid;
+                counts.tests_failed += outcome.tests_failed;
+                if (outcome.first_kill)
+                    count_first_kill(counts, *outcome.first_kill);
+                for (const FailingCell& cell : failures)
+                    options_.on_failure(strategy, cell);
+            }
+        }
+    }
+
+    const Workbench& bench_;
+    const KillTableOptions& options_;
+    std::size_t variant_count_;
+    Batch batch_;
+    VariantRuns runs_;
+    std::optional<Predictor> predictor_;
+};
+
+} // namespace
+
+KillTable make_kill_table(const Workbench& bench, const std::vector<StrategySpec>& strategies,
+                          const KillTableOptions& options) {
+    KillTable table{bench.module(), module_hash(bench.module())};
+    KillTableMaker maker(bench, options);
+    bench.build(options.jobs, [&](std::size_t done, std::size_t total) {
+        if (options.progress)
+            options.progress(table.module.name + ": compiling", done, total);
+    });
+    if (options.pie)
+        table.pie_problem = maker.start_predictor();
+    for (const StrategySpec& strategy : strategies)
+        table.strategies.push_back(maker.run(strategy));
+    return table;
+}
+
+} // namespace pest

@@ -1,0 +1,231 @@
+#include "trial/trial.hpp"
+
+#include "transform/transformed_search.hpp"
+#include "trial/pruning.hpp"
+#include "trial/tracer.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <numeric>
+
+namespace pest {
+namespace {
+
+// Workers are kept for the first so many variants that a context meets; any other gets a passing one.
+template <class Worker> class KeptWorkers {
+  public:
+    template <class Make> Worker& get(std::size_t variant, bool mode, Make make) {
+        const Key key{variant, mode};
+        if (const auto found = workers_.find(key); found != workers_.end())
+            return *found->second;
+        if (workers_.size() == TrialContext::most_kept)
+            workers_.erase(newest_);
+        std::unique_ptr<Worker> made = make();
+        newest_ = key;
+        return *(workers_[key] = std::move(made));
+    }
+
+  private:
+    using Key = std::pair<std::size_t, bool>;
+    std::map<Key, std::unique_ptr<Worker>> workers_;
+    Key newest_;
+};
+
+// One variant's share of one batch.
+struct BatchCost {
+    double shared = 0; // seconds of making the tests and of the oracle, over all the tests
+    double own = 0;    // over the cells that ran
+    std::size_t extra_runs = 0;
+};
+
+// Adds a batch to a variant's outcome, and tells whether the variant goes on. Seconds are measured by the
+// batch, and spread evenly over its tests.
+bool account_batch(const Trial& trial, const Tests& tests, std::span<const Verdict> verdicts, BatchCost cost,
+                   VariantOutcome& outcome) {
+    const auto ran = std::find(verdicts.begin(), verdicts.end(), Verdict::skipped) - verdicts.begin();
+    const double per_test =
+        cost.shared / static_cast<double>(tests.size()) + cost.own / static_cast<double>(ran);
+    const std::optional<double>& limit = trial.budget.cpu_seconds;
+    for (std::size_t test = 0; test < verdicts.size(); ++test) {
+        if (limit && outcome.cpu_seconds + per_test > *limit) {
+            outcome.cpu_seconds = *limit;
+            return false;
+        }
+        outcome.cpu_seconds += per_test;
+        ++outcome.tests;
+        outcome.invalid += verdicts[test] == Verdict::invalid ? 1 : 0;
+        if (!kills(verdicts[test]))
+            continue;
+        if (outcome.tests_failed++ == 0) {
+            outcome.first_kill = outcome.tests;
+            outcome.first_kill_seconds = outcome.cpu_seconds;
+            outcome.verdict = verdicts[test];
+            outcome.killing_test = tests[test];
+        }
+        if (trial.on_failure)
+            trial.on_failure(outcome.variant, outcome.tests, verdicts[test], tests[test]);
+        if (trial.stop_at_kill)
+            return false;
+    }
+    outcome.tests += cost.extra_runs;
+    return outcome.tests < trial.budget.tests;
+}
+
+// About how many more tests the cheapest of these variants has time for; any beyond that would be thrown
+// away.
+std::size_t affordable_tests(double limit, const std::vector<VariantOutcome*>& live) {
+    double most = 0;
+    for (const VariantOutcome* outcome : live)
+        most = std::max(most, static_cast<double>(outcome->tests) * (limit / outcome->cpu_seconds - 1));
+    return 64 + static_cast<std::size_t>(std::min(most, 1e9));
+}
+
+} // namespace
+
+struct TrialContext::State {
+    const Workbench& bench;
+    Batch batch;
+    KeptWorkers<Runner> runners;
+    KeptWorkers<Tracer> tracers;
+    TransformPlan transformed; // as `tracers` were made
+    std::optional<TrialContext> call_sequences;
+    Tests tests;
+    std::map<std::vector<std::size_t>, Pruning> prunings; // of one list of variants at a time
+
+    explicit State(const Workbench& bench) : bench(bench), batch(bench.module(), bench.isolation()) {}
+
+    Runner& runner(std::size_t variant, bool stop_at_kill) {
+        return runners.get(variant, stop_at_kill, [&] {
+            return std::make_unique<Runner>(batch, bench.subject(variant),
+                                            RunOptions{.stop_at_first_kill = stop_at_kill});
+        });
+    }
+
+    Tracer& tracer(std::size_t variant, const Trial& trial) {
+        if (const TransformPlan plan = transform_plan_of(trial.strategy);
+            std::exchange(transformed, plan) != plan)
+            tracers = {};
+        return tracers.get(variant, trial.oracle_feedback, [&] {
+            const Module& module = bench.module();
+            const Program judged = bench.program(variant);
+            std::optional<Program> source =
+                feedback_program(module, trial.oracle_feedback ? module.oracle : judged, trial.strategy);
+            if (!source && trial.oracle_feedback)
+                source = module.oracle;
+            return std::make_unique<Tracer>(batch, judged, source);
+        });
+    }
+
+    std::unique_ptr<Strategy> start(const Trial& trial) const {
+        // Under a budget in seconds a strategy is cut short too, which `unlimited` would deny.
+        const std::size_t budget =
+            std::min(trial.budget.tests, Setup::unlimited - (trial.budget.cpu_seconds ? 1 : 0));
+        return start_strategy(bench, trial.strategy,
+                              set_seed(trial.seed, bench.module(), trial.strategy, trial.set), budget,
+                              trial.model);
+    }
+
+    // The CPU seconds so far of this thread, the strategy's own processes and the oracle.
+    double shared_seconds(const Strategy& strategy) const {
+        timespec time{};
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+        return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9 +
+               strategy.child_cpu_seconds() + batch.oracle_cpu_seconds();
+    }
+
+    void run_black_box(const Trial& trial, std::vector<VariantOutcome>& outcomes) {
+        // Batches start small, since most variants fall early, and grow while they are quick.
+        constexpr std::size_t largest_batch = 32768;
+        constexpr double slow_seconds = 0.01;
+        const std::unique_ptr<Strategy> strategy = start(trial);
+        std::vector<VariantOutcome*> live(outcomes.size());
+        std::iota(live.begin(), live.end(), outcomes.data());
+        if (!prunings.contains(trial.variants))
+            prunings.clear();
+        Pruning& pruning = prunings.try_emplace(trial.variants, bench, batch, trial.variants).first->second;
+        std::vector<Verdict> verdicts;
+        bool more = true;
+        for (std::size_t made = 0, step = 64; more && !live.empty() && made < trial.budget.tests;) {
+            const double before = shared_seconds(*strategy) - (made == 0 ? strategy->child_cpu_seconds() : 0);
+            tests.clear();
+            more = fill_batch(*strategy, tests, std::min(step, trial.budget.tests - made));
+            if (tests.empty())
+                break;
+            made += tests.size();
+            batch.load(tests);
+            const double shared = shared_seconds(*strategy) - before;
+            // A budget in seconds pays for every run. Early batches do not tell how many variants will last.
+            const bool prunable = !trial.budget.cpu_seconds && made > 256;
+            pruning.prepare(prunable ? live.size() : 0, std::min(trial.budget.tests - made, 8 * made), 1);
+            verdicts.resize(tests.size());
+            std::erase_if(live, [&](VariantOutcome* outcome) {
+                Runner& own = runner(outcome->variant, trial.stop_at_kill);
+                const double own_before = own.cpu_seconds();
+                pruning.judge(outcome->variant, own, 0, verdicts);
+                return !account_batch(trial, tests, verdicts, {shared, own.cpu_seconds() - own_before},
+                                      *outcome);
+            });
+            if (shared < slow_seconds || step < 1024)
+                step = std::min(step * 4, largest_batch);
+            if (trial.budget.cpu_seconds)
+                step = std::min(step, affordable_tests(*trial.budget.cpu_seconds, live));
+        }
+    }
+
+    void run_white_box(const Trial& trial, VariantOutcome& outcome) {
+        Tracer& traced = tracer(outcome.variant, trial);
+        traced.restart();
+        const std::unique_ptr<Strategy> strategy = start(trial);
+        const auto seconds = [&] { return shared_seconds(*strategy) + traced.cpu_seconds(); };
+        for (double before = seconds() - strategy->child_cpu_seconds();;) {
+            const std::size_t left = trial.budget.tests - outcome.tests;
+            tests.clear();
+            strategy->next(tests, std::min(left, white_box_batch));
+            if (tests.empty())
+                return;
+            batch.load(tests);
+            const Feedback& feedback = traced.run(tests, strategy->wanted(), left - tests.size());
+            const double now = seconds();
+            const BatchCost cost{.shared = now - std::exchange(before, now),
+                                 .extra_runs = traced.extra_runs()};
+            if (!account_batch(trial, tests, traced.verdicts(), cost, outcome))
+                return;
+            strategy->observe(feedback);
+        }
+    }
+};
+
+TrialContext::TrialContext(const Workbench& bench) : state_(std::make_unique<State>(bench)) {}
+TrialContext::~TrialContext() = default;
+
+const Workbench& TrialContext::bench() const { return state_->bench; }
+Batch& TrialContext::batch() { return state_->batch; }
+Runner& TrialContext::runner(std::size_t variant) { return state_->runner(variant, false); }
+
+std::vector<VariantOutcome> TrialContext::run(const Trial& trial) {
+    if (const Workbench& wanted = bench_for(bench(), trial.strategy); &wanted != &bench()) {
+        if (!state_->call_sequences)
+            state_->call_sequences.emplace(wanted);
+        return state_->call_sequences->run(trial);
+    }
+    std::vector<VariantOutcome> outcomes(trial.variants.empty() ? bench().module().variants.size()
+                                                                : trial.variants.size());
+    for (std::size_t at = 0; at < outcomes.size(); ++at)
+        outcomes[at].variant = trial.variants.empty() ? at : trial.variants[at];
+
+    if (trial.strategy.external()) {
+        const auto tool =
+            std::find_if(external_tools().begin(), external_tools().end(),
+                         [&](const ExternalTool& one) { return &one.kind == trial.strategy.kind; });
+        for (VariantOutcome& outcome : outcomes)
+            outcome = tool->campaign(*this, trial, outcome.variant);
+    } else if (trial.strategy.white_box()) {
+        for (VariantOutcome& outcome : outcomes)
+            state_->run_white_box(trial, outcome);
+    } else {
+        state_->run_black_box(trial, outcomes);
+    }
+    return outcomes;
+}
+
+} // namespace pest
