@@ -10,7 +10,4 @@ target_link_libraries(pest_strategies INTERFACE pest_strategy_objects $<TARGET_O
 # A user's strategy is loaded at run time, and finds the functions of include/pest in the program.
 target_link_options(pest_strategies INTERFACE -rdynamic)
 
-file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
-pest_test(strategies ${tests})
-target_link_libraries(strategies_test PRIVATE pest_harness)
-add_dependencies(strategies_test pest_tools)
+pest_tests(strategies pest_transform)

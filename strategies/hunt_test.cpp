@@ -1,6 +1,6 @@
 // A puzzle for each skill of hunt, and its edits on texts of every shape.
 #include "hunt/editor.hpp"
-#include "trial/puzzle_testing.hpp"
+#include "puzzle_testing.hpp"
 
 namespace pest {
 namespace {

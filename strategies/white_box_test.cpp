@@ -1,5 +1,5 @@
 // For each white-box strategy and fuzzer, a tiny program whose fault it finds and random does not.
-#include "trial/puzzle_testing.hpp"
+#include "puzzle_testing.hpp"
 
 namespace pest {
 

@@ -1,8 +1,10 @@
 #include "advice/assertion_site.hpp"
 
+#include "base/diff.hpp"
 #include "base/text.hpp"
 #include "compile/compiler.hpp"
 #include "corpus/c_tokens.hpp"
+#include "corpus/version.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -121,6 +123,13 @@ std::string line_ending_of(std::string_view source) {
     return source.find("\r\n") == source.npos ? "\n" : "\r\n";
 }
 
+// As git writes it, which GNU patch reads too.
+std::string patch_file_name(const std::string& name) {
+    if (name.find_first_of("\"\\\t\n") == name.npos)
+        return name.find(' ') == name.npos ? name : name + '\t';
+    return json_string(name);
+}
+
 } // namespace
 
 std::vector<AssertionSite> assertion_sites(const Metamutant& metamutant) {
@@ -220,6 +229,25 @@ Program asserted_program(const Metamutant& metamutant, const std::vector<Asserti
         file_of(program, source).text = with_insertions(source.text, insertions);
     }
     return program;
+}
+
+fs::path source_root(const Metamutant& metamutant) {
+    std::vector<fs::path> files;
+    std::ranges::transform(metamutant.sources, std::back_inserter(files), &SourceFile::path);
+    const fs::path nearest = common_folder(files);
+    return *nearest.lexically_relative(fs::current_path()).begin() == ".." ? nearest : fs::current_path();
+}
+
+std::string assertion_patch(const Metamutant& metamutant, const std::vector<Assertion>& assertions,
+                            const fs::path& root) {
+    Program patched = asserted_program(metamutant, assertions);
+    std::string diff;
+    for (const SourceFile& source : metamutant.sources) {
+        const std::string name = source.path.lexically_relative(root);
+        diff += unified_diff(source.text, file_of(patched, source).text, patch_file_name("a/" + name),
+                             patch_file_name("b/" + name));
+    }
+    return diff;
 }
 
 } // namespace pest

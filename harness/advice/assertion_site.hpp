@@ -40,6 +40,13 @@ std::string with_insertions(std::string_view source, const std::vector<Insertion
 // The program with the assertions in it.
 Program asserted_program(const Metamutant& metamutant, const std::vector<Assertion>& assertions);
 
+// The current folder if it holds the sources, or else the nearest one that does.
+fs::path source_root(const Metamutant& metamutant);
+
+// The same change, for `patch -p1` in `root`.
+std::string assertion_patch(const Metamutant& metamutant, const std::vector<Assertion>& assertions,
+                            const fs::path& root);
+
 // The program's file or header at this path, which is added as a header if it is neither.
 SourceFile& file_of(Program& program, const SourceFile& source);
 

@@ -21,6 +21,7 @@ struct PlacementRow {
 };
 
 struct Placement {
+    std::size_t candidates = 0;
     std::size_t variants = 0;
     std::size_t survivors = 0;      // of the tests, without assertions
     std::size_t false_alarms = 0;   // candidates that fail in the oracle on some test

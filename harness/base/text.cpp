@@ -171,6 +171,16 @@ std::string printable(std::string_view bytes, std::string_view kept) {
     return text;
 }
 
+std::string excerpt(std::string_view code, std::size_t width) {
+    const std::vector<std::string_view> words = split_words(code);
+    std::string text = printable(join({words.begin(), words.end()}, " "));
+    if (display_width(text) <= width)
+        return text;
+    while (display_width(text) > width - 3 || !is_utf8(text))
+        text.resize(std::min(text.size() - 1, 4 * width));
+    return text + "...";
+}
+
 std::string abridged(std::string_view text, std::size_t most_bytes) {
     if (text.size() <= most_bytes)
         return std::string(text);

@@ -35,6 +35,8 @@ std::string did_you_mean(std::string_view name, const std::vector<std::string>& 
 // characters in `kept`.
 std::string printable(std::string_view bytes, std::string_view kept = {});
 std::string abridged(std::string_view text, std::size_t most_bytes); // ends in ... if it was cut
+// Source text on one line, cut to a width.
+std::string excerpt(std::string_view code, std::size_t width);
 bool is_utf8(std::string_view bytes);
 std::size_t display_width(std::string_view printable_text); // in terminal columns
 // Lines of at most `width` columns, broken at spaces where there are any.

@@ -4,9 +4,9 @@
 #include "check/check_rules.hpp"
 #include "check/witness.hpp"
 #include "corpus/authoring.hpp"
+#include "corpus/program_files.hpp"
 #include "corpus/taxonomy.hpp"
 #include "execute/runner.hpp"
-#include "suites/program_files.hpp"
 
 #include <algorithm>
 #include <atomic>

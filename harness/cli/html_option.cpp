@@ -9,7 +9,7 @@ namespace {
 
 void write_source_html(const Arguments& arguments, const TargetRun& run, std::optional<PieResult> pie,
                        std::optional<MutationResult> mutation) {
-    SourceReport source{run.target.module.name, run.strategies,     run.metamutant, {},
+    SourceReport source{run.target.module.name, run.target.strategies, run.metamutant, {},
                         std::move(pie),         std::move(mutation)};
     for (std::size_t file = 0; file < run.metamutant.sources.size(); ++file)
         source.file_names.push_back(run.file_name(file));

@@ -3,6 +3,8 @@
 #include "cli/command_line.hpp"
 #include "cli/views/output.hpp"
 #include "execute/runner.hpp"
+#include "fuzzers/fuzz_campaign.hpp"
+#include "transform/transformed_search.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -84,6 +86,8 @@ int run_command_line(std::vector<std::string> words) {
 int main(int argc, char** argv) {
     // A closed pipe must unwind, to clean up. Unlike SIG_IGN, a handler is not passed on to children.
     std::signal(SIGPIPE, [](int) {});
+    pest::register_fuzzers();
+    pest::register_transform_parameter();
     try {
         return pest::run_command_line({argv + 1, argv + argc});
     } catch (const pest::ClosedPipe&) {

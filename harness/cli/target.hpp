@@ -2,8 +2,7 @@
 #pragma once
 
 #include "cli/test_options.hpp"
-#include "generate/workbench.hpp"
-#include "mutation/metamutant.hpp"
+#include "generate/test_stream.hpp"
 
 namespace pest {
 
@@ -14,22 +13,22 @@ extern const char* const target_description;
 struct Target {
     Module module;
     TestOptions tests;
+    std::vector<StrategySpec> strategies;  // that `tests` names
     std::vector<fs::path> analysed;        // the files to instrument
     std::map<fs::path, std::string> names; // of its files, as the user knows them
 };
 
 Target read_target(const Arguments& arguments);
 
-// A target made ready: its oracle and metamutant are built side by side.
-class TargetRun {
+// The analysis of a target, with what the terminal shows of it.
+class TargetRun : public AnalysisRun {
   public:
     // The jobs and files of `options` come from the arguments.
     explicit TargetRun(const Arguments& arguments, MetamutantOptions options = {});
 
-    // Loads the tests into `batch` piece by piece. Shows progress, says beforehand how long a long run will
-    // take, and throws an Error if no test was valid.
-    void for_each_batch(const std::string& label,
-                        const std::function<void(const Tests&, const Progress&)>& use);
+    // Analyses the target's tests. Shows progress, says beforehand how long a long run will take, and throws
+    // an Error if no test was valid.
+    void for_each_batch(const std::string& label, const BatchUse& use);
 
     std::string file_name(std::size_t source) const; // of Metamutant::sources
     std::string
@@ -42,17 +41,10 @@ class TargetRun {
 
     Target target;
     Workbench bench;
-    std::vector<StrategySpec> strategies;
-    unsigned jobs;
     std::uint64_t seed;
-    std::optional<Batch> batch;
-    Metamutant metamutant;
 
   private:
-    std::uint64_t valid_ = 0;
+    TargetRun(Target chosen, const Arguments& arguments, MetamutantOptions options);
 };
-
-// Source text on one line, cut to a width.
-std::string excerpt(std::string_view code, std::size_t width);
 
 } // namespace pest

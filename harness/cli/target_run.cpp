@@ -1,7 +1,6 @@
 #include "base/text.hpp"
 #include "cli/target.hpp"
 #include "cli/views/output.hpp"
-#include "generate/test_stream.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -32,66 +31,37 @@ class TimeEstimate {
     bool said_ = false;
 };
 
-std::uint64_t mean_oracle_steps(const Batch& batch) {
-    std::uint64_t steps = 0;
-    for (std::size_t test = 0; test < batch.size(); ++test)
-        steps += batch.valid(test) ? batch.oracle_steps(test) : 0;
-    return steps / batch.size() + 1;
+MetamutantOptions for_target(MetamutantOptions options, const Target& target, unsigned jobs) {
+    options.jobs = jobs;
+    options.only = target.analysed;
+    return options;
 }
 
 } // namespace
 
 TargetRun::TargetRun(const Arguments& arguments, MetamutantOptions options)
-    : target(read_target(arguments)), bench(target.module),
-      strategies(choose_strategies(bench.module(), target.tests)), jobs(arguments.jobs()),
-      seed(arguments.seed()) {
-    const Module& module = bench.module();
-    options.jobs = jobs;
-    options.only = target.analysed;
-    parallel_for(2, jobs, [&](std::size_t part, unsigned) {
-        // A module's optimised oracle serves other commands too. Here it runs only once for each test.
-        if (part == 0)
-            batch.emplace(
-                module, signature_of(module),
-                build_subject(module, module.oracle, module.folder.empty() ? light_build() : BuildOptions()));
-        else
-            metamutant = build_metamutant(module, module.oracle, options);
-    });
-}
+    : TargetRun(read_target(arguments), arguments, std::move(options)) {}
 
-void TargetRun::for_each_batch(const std::string& label,
-                               const std::function<void(const Tests&, const Progress&)>& use) {
-    std::size_t planned = 0; // a suite's length is known only once it is read
-    for (const StrategySpec& strategy : strategies)
-        planned +=
-            strategy.size == Setup::unlimited || target.tests.exhaustive ? 0 : strategy.sets * strategy.size;
+TargetRun::TargetRun(Target chosen, const Arguments& arguments, MetamutantOptions options)
+    : AnalysisRun(chosen.module, for_target(std::move(options), chosen, arguments.jobs())),
+      target(std::move(chosen)), bench(module), seed(arguments.seed()) {}
+
+void TargetRun::for_each_batch(const std::string& label, const BatchUse& use) {
+    TestSource source = test_source(bench, target.strategies, seed, jobs);
+    if (target.tests.exhaustive)
+        source.planned = 0;
     ProgressLine line(label);
-    std::optional<TimeEstimate> estimate;
-    std::size_t before = 0;
-    std::string first_problem;
-    const auto load_and_use = [&](const Tests& tests) {
-        batch->load(tests, jobs);
-        if (before == 0) {
-            optimise_for(bench.module(), metamutant,
-                         mean_oracle_steps(*batch) * std::max(planned, tests.size()));
+    std::optional<TimeEstimate> estimate; // begun after the builds
+    const auto timed_use = [&](const Tests& tests, const Progress& progress) {
+        if (!estimate)
             estimate.emplace();
-            if (!batch->valid(0))
-                first_problem = fmt::format("\"{}\": {}", excerpt(tests[0], 60), batch->why_invalid(0));
-        }
-        valid_ += tests.size() - batch->invalid_count();
-        if (batch->invalid_count() == tests.size() && tests.size() == planned)
-            return;
-        use(tests, [&](std::size_t done, std::size_t size) {
-            line.update(before + done, std::max(planned, before + size));
-            estimate->update(before + done, std::max(planned, before + size));
-        });
-        before += tests.size();
+        use(tests, progress);
     };
-    pest::for_each_batch(bench, strategies, seed, load_and_use, jobs);
-    if (valid_ == 0 && first_problem.empty())
-        fail("there is no test to run; name some with --suite, --strategy or --domain");
-    if (valid_ == 0)
-        fail("no test is valid, so there is nothing to measure; the first is {}", first_problem);
+    analyse(source, timed_use, [&](std::size_t done, std::size_t total) {
+        line.update(done, total);
+        estimate->update(done, total);
+    });
+    require_valid_test();
 }
 
 std::string TargetRun::file_name(std::size_t source) const {
@@ -131,7 +101,7 @@ void TargetRun::report_unstable(std::uint64_t unstable) const {
     constexpr const char* cause =
         "the answer changes when the code is instrumented, as it does if the code reads "
         "outside its objects or depends on addresses or the clock";
-    if (unstable == valid_)
+    if (unstable == valid_tests())
         fail("no test can be used: {}", cause);
     if (unstable > 0)
         note(fmt::format("{} left out: {}", counted(unstable, "test"), cause));

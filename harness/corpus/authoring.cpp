@@ -7,7 +7,7 @@
 #include "base/toml.hpp"
 #include "corpus/c_tokens.hpp"
 #include "corpus/module_files.hpp"
-#include "suites/program_files.hpp"
+#include "corpus/program_files.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "corpus/c_tokens.hpp"
 #include "corpus/module_files.hpp"
-#include "exchange/version.hpp"
+#include "corpus/version.hpp"
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "base/toml.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_files.hpp"
 #include "corpus/taxonomy.hpp"
-#include "suites/program_files.hpp"
 
 #include <algorithm>
 #include <climits>

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "exchange/version.hpp"
+#include "corpus/version.hpp"
 #include "suites/c_literal.hpp"
 #include "suites/suite.hpp"
 #include "suites/test_comp.hpp"

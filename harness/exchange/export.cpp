@@ -6,8 +6,8 @@
 #include "compile/subject.hpp"
 #include "corpus/c_tokens.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/version.hpp"
 #include "exchange/new_folder.hpp"
-#include "exchange/version.hpp"
 #include "fuzzers/fuzz_target.hpp"
 #include "suites/suite.hpp"
 

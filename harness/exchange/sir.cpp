@@ -3,8 +3,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_files.hpp"
 #include "suites/archive.hpp"
-#include "suites/program_files.hpp"
 #include "suites/suite.hpp"
 
 #include <algorithm>

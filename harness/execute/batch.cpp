@@ -163,6 +163,13 @@ Answer Batch::oracle_answer(std::size_t test) const {
     return answer;
 }
 
+std::uint64_t Batch::valid_oracle_steps() const {
+    std::uint64_t steps = 0;
+    for (std::size_t test = 0; test < size(); ++test)
+        steps += valid(test) ? oracle_steps(test) : 0;
+    return steps;
+}
+
 double Batch::oracle_cpu_seconds() const {
     return std::accumulate(state_->oracles.begin(), state_->oracles.end(), 0.0,
                            [](double sum, const auto& oracle) { return sum + oracle->cpu_seconds(); });

@@ -43,7 +43,8 @@ class Batch {
     std::string why_invalid(std::size_t test) const;
     Answer oracle_answer(std::size_t test) const; // its verdict is `invalid` if the test does not fit
     std::uint64_t oracle_steps(std::size_t test) const;
-    double oracle_cpu_seconds() const; // used by the oracle's workers so far
+    std::uint64_t valid_oracle_steps() const; // summed over the valid tests
+    double oracle_cpu_seconds() const;        // used by the oracle's workers so far
 
     const Module& module() const;
     const Signature& signature() const;

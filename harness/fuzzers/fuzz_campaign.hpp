@@ -6,6 +6,8 @@
 
 namespace pest {
 
+void register_fuzzers(); // as the strategies afl and libfuzzer
+
 VariantOutcome run_fuzzer(FuzzTool tool, TrialContext& context, const Trial& trial, std::size_t variant);
 
 } // namespace pest

@@ -1,9 +1,9 @@
 #include "generate/generator_process.hpp"
 
 #include "base/text.hpp"
+#include "corpus/program_files.hpp"
 #include "generate/generator.hpp"
 #include "generate/spool.hpp"
-#include "suites/program_files.hpp"
 #include "suites/suite.hpp"
 
 #include <algorithm>

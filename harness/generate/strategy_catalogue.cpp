@@ -1,6 +1,6 @@
 #include "execute/user_code.hpp"
 #include "generate/generator.hpp"
-#include "trial/trial.hpp"
+#include "generate/strategy_spec.hpp"
 
 #include <algorithm>
 #include <list>
@@ -28,8 +28,6 @@ std::vector<const StrategyKind*> strategy_kinds() {
     std::vector<const StrategyKind*> kinds;
     for (const StrategyKind& kind : built_in_strategies())
         kinds.push_back(&kind);
-    for (const ExternalTool& tool : external_tools())
-        kinds.push_back(&tool.kind);
     std::sort(kinds.begin(), kinds.end(), [](auto* a, auto* b) { return a->name < b->name; });
     return kinds;
 }

@@ -10,6 +10,8 @@
 namespace pest {
 namespace {
 
+std::map<std::string, void (*)(StrategySpec&)> registered_parameters;
+
 const StrategyKind* built_in_kind(std::string_view name) {
     for (const StrategyKind* kind : strategy_kinds())
         if (kind->name == name)
@@ -88,6 +90,9 @@ StrategySpec define_strategy(const Module& module, StrategySpec spec, std::strin
         std::tie(spec.kind, spec.code) = load_strategy_file(spec.folder / text.substr(0, name_end));
     }
     set_parameters(spec, text.substr(std::min(name_end + 1, text.size())));
+    for (const auto& [name, apply] : registered_parameters)
+        if (spec.code == nullptr && spec.parameters.contains(name))
+            apply(spec);
     if (spec.kind->fixed)
         spec.size = Setup::unlimited;
     return spec;
@@ -113,6 +118,10 @@ std::vector<StrategySpec> default_strategies(const Module& module) {
 }
 
 } // namespace
+
+void register_parameter(const std::string& name, void (*apply)(StrategySpec&)) {
+    registered_parameters[name] = apply;
+}
 
 fs::path StrategySpec::suite() const {
     return code == nullptr && kind->name == "suite" ? folder / parameters.at("file") : fs::path();

@@ -5,11 +5,13 @@
 #include "base/error.hpp"
 #include "corpus/module.hpp"
 
+#include <functional>
 #include <pest/strategy.hpp>
 
 namespace pest {
 
 class UserCode;
+class Workbench;
 
 // The strategy cannot run on this module, though it may on another.
 class Unsuitable : public Error {
@@ -27,6 +29,11 @@ struct StrategySpec {
     std::size_t sets = 1;
     std::size_t size = 1000; // tests in a set, at most; Setup::unlimited for a whole suite
 
+    // If set, feedback comes from this copy of the program under test. Verdicts never do.
+    std::function<Program(const Module&, const Program&)> feedback_copy;
+    // If set, its tests are not the module's, and run on this workbench, which the given one must outlive.
+    std::function<std::unique_ptr<Workbench>(const Workbench&)> own_workbench;
+
     bool white_box() const { return kind->white_box; }
     bool external() const { return kind->make == nullptr; }
     fs::path suite() const; // the file or folder that it reads, if it is a suite
@@ -34,6 +41,9 @@ struct StrategySpec {
 
 // Every built-in strategy, by name.
 std::vector<const StrategyKind*> strategy_kinds();
+
+// From now on, `apply` completes the spec of each built-in strategy that has this parameter.
+void register_parameter(const std::string& name, void (*apply)(StrategySpec&));
 
 // Compiles and loads a user's strategy, once for each file.
 std::pair<const StrategyKind*, const UserCode*> load_strategy_file(const fs::path& file);

@@ -1,7 +1,6 @@
 #include "generate/test_stream.hpp"
 
-#include "transform/transformed_search.hpp"
-#include "trial/tracer.hpp"
+#include "generate/tracer.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -28,8 +27,10 @@ class OracleGuide {
     OracleGuide(const Workbench& bench, const StrategySpec& strategy)
         : batch_(bench.module(), bench.isolation()),
           tracer_(batch_, bench.module().oracle,
-                  feedback_program(bench.module(), bench.module().oracle, strategy)) {
-        if (&bench_for(bench, strategy) != &bench)
+                  strategy.feedback_copy
+                      ? std::optional(strategy.feedback_copy(bench.module(), bench.module().oracle))
+                      : std::nullopt) {
+        if (strategy.own_workbench)
             throw Unsuitable(
                 fmt::format("strategy {}: its tests are sequences of calls, so it works only with run, "
                             "compare, replay and transform --search",
@@ -168,6 +169,15 @@ void for_each_batch(const Workbench& bench, const std::vector<StrategySpec>& str
     for (const StrategySpec& strategy : strategies)
         for (TestStream stream(bench, strategy, seed, jobs); stream.next(chunk);)
             use(chunk.tests);
+}
+
+TestSource test_source(const Workbench& bench, const std::vector<StrategySpec>& strategies,
+                       std::uint64_t seed, unsigned jobs) {
+    TestSource source{
+        [&, seed, jobs](const auto& use) { for_each_batch(bench, strategies, seed, use, jobs); }};
+    for (const StrategySpec& strategy : strategies)
+        source.planned += strategy.size == Setup::unlimited ? 0 : strategy.sets * strategy.size;
+    return source;
 }
 
 } // namespace pest

@@ -3,8 +3,9 @@
 
 #include "generate/strategy_spec.hpp"
 #include "generate/workbench.hpp"
+#include "mutation/analysis_run.hpp"
 
-#include <functional>
+#include <utility>
 
 namespace pest {
 
@@ -13,6 +14,12 @@ namespace pest {
 std::unique_ptr<Strategy> start_strategy(const Workbench& bench, const StrategySpec& strategy,
                                          std::uint64_t seed_of_set, std::size_t budget,
                                          const InputModel* model = nullptr);
+
+// Makes the strategy's own workbench, or none. Either way, the strategy then asks for no other.
+inline std::unique_ptr<Workbench> take_own_workbench(StrategySpec& strategy, const Workbench& bench) {
+    const auto make = std::exchange(strategy.own_workbench, nullptr);
+    return make ? make(bench) : nullptr;
+}
 
 // Appends up to `count` tests, but fewer if they grow too large for a batch. False once the strategy has
 // ended.
@@ -50,5 +57,9 @@ class TestStream {
 // Every set of every strategy, pooled, for commands that do not tell them apart.
 void for_each_batch(const Workbench& bench, const std::vector<StrategySpec>& strategies, std::uint64_t seed,
                     const std::function<void(const Tests&)>& use, unsigned jobs = 1);
+
+// The same, for an analysis. The workbench and the strategies must outlive it.
+TestSource test_source(const Workbench& bench, const std::vector<StrategySpec>& strategies,
+                       std::uint64_t seed, unsigned jobs);
 
 } // namespace pest

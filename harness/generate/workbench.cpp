@@ -1,7 +1,6 @@
 #include "generate/workbench.hpp"
 
 #include "execute/input_model.hpp"
-#include "transform/call_sequence.hpp"
 
 #include <mutex>
 
@@ -29,23 +28,19 @@ struct Workbench::Parts {
     std::vector<MadeOnce<Subject>> subjects;
     MadeOnce<std::unique_ptr<InputModel>> model;
     MadeOnce<Signature> signature;
-    MadeOnce<std::unique_ptr<Workbench>> call_sequences;
-    const Workbench* single_calls = nullptr; // what this one was made from, if it runs call sequences
 
     explicit Parts(std::size_t variants) : subjects(variants) {}
 };
 
-Workbench::Workbench(Module module, Isolation isolation)
-    : module_(std::move(module)), isolation_(isolation),
+Workbench::Workbench(Module module, Isolation isolation, StandIns stand_ins)
+    : module_(std::move(module)), isolation_(isolation), stand_ins_(std::move(stand_ins)),
       parts_(std::make_unique<Parts>(module_.variants.size())) {}
 
 Workbench::~Workbench() = default;
 
 const InputModel& Workbench::model() const {
-    return *parts_->model.get([&] {
-        return runs_call_sequences() ? call_sequence_model(parts_->single_calls->model())
-                                     : load_input_model(module_);
-    });
+    return *parts_->model.get(
+        [&] { return stand_ins_.model ? stand_ins_.model() : load_input_model(module_); });
 }
 
 const Signature& Workbench::signature() const {
@@ -57,20 +52,9 @@ const Subject& Workbench::subject(std::size_t variant) const {
 }
 
 Program Workbench::program(std::size_t variant) const {
-    if (const Workbench* single = parts_->single_calls)
-        return with_call_sequence(single->program(variant), single->signature());
-    return variant_program(module_, module_.variants[variant]);
+    return stand_ins_.program ? stand_ins_.program(variant)
+                              : variant_program(module_, module_.variants[variant]);
 }
-
-const Workbench& Workbench::of_call_sequences() const {
-    return *parts_->call_sequences.get([&] {
-        auto made = std::make_unique<Workbench>(call_sequence_module(module_, signature()), isolation_);
-        made->parts_->single_calls = this;
-        return made;
-    });
-}
-
-bool Workbench::runs_call_sequences() const { return parts_->single_calls != nullptr; }
 
 void Workbench::build(unsigned jobs, const Progress& progress) const {
     std::vector<Subject> subjects = build_variants(module_, jobs, progress);

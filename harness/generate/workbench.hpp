@@ -10,7 +10,13 @@ namespace pest {
 
 class Workbench {
   public:
-    explicit Workbench(Module module, Isolation isolation = Isolation::automatic);
+    // What stands in for the module's own variants and input model.
+    struct StandIns {
+        std::function<Program(std::size_t variant)> program;
+        std::function<std::unique_ptr<InputModel>()> model;
+    };
+
+    explicit Workbench(Module module, Isolation isolation = Isolation::automatic, StandIns stand_ins = {});
     ~Workbench();
 
     const Module& module() const { return module_; }
@@ -22,10 +28,6 @@ class Workbench {
 
     Program program(std::size_t variant) const;
 
-    // The same module with a test that is a sequence of calls; see transform/call_sequence.hpp.
-    const Workbench& of_call_sequences() const;
-    bool runs_call_sequences() const;
-
     // Builds every variant now, in parallel.
     void build(unsigned jobs, const Progress& progress = {}) const;
 
@@ -33,6 +35,7 @@ class Workbench {
     struct Parts;
     Module module_;
     Isolation isolation_;
+    StandIns stand_ins_;
     std::unique_ptr<Parts> parts_;
 };
 

@@ -293,4 +293,23 @@ Share MutationResult::weak_score() const {
     return {static_cast<std::uint64_t>(std::ranges::count_if(outcomes, counts)), score().trials};
 }
 
+void export_mutants(const Metamutant& metamutant, const MutationResult& result, const fs::path& folder) {
+    const auto path_of = [&](const Mutant& mutant) {
+        const SourceFile& source = metamutant.sources[mutant.span.file];
+        const bool header =
+            std::ranges::count(metamutant.program.headers, source.path, &SourceFile::path) > 0;
+        return folder / (mutant.id + (header         ? source.path.extension().string()
+                                      : is_c(source) ? ".c"
+                                                     : ".cpp"));
+    };
+    for (const Mutant& mutant : metamutant.mutants)
+        if (fs::exists(path_of(mutant)) && read_file(path_of(mutant)) != mutated_text(metamutant, mutant))
+            fail("{} is there already, with other content; export to an empty folder",
+                 path_of(mutant).string());
+    for (std::size_t index = 0; index < result.outcomes.size(); ++index)
+        if (result.outcomes[index].status != MutantStatus::uncompilable)
+            write_file(path_of(metamutant.mutants[index]),
+                       mutated_text(metamutant, metamutant.mutants[index]));
+}
+
 } // namespace pest

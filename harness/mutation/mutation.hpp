@@ -61,4 +61,7 @@ class MutationAnalysis {
     std::unique_ptr<State> state_;
 };
 
+// Writes each mutant as a whole file. Replaces nothing.
+void export_mutants(const Metamutant& metamutant, const MutationResult& result, const fs::path& folder);
+
 } // namespace pest

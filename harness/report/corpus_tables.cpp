@@ -1,9 +1,9 @@
 // The tables of the Browse view.
 #include "base/text.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_files.hpp"
 #include "report/markdown.hpp"
 #include "report/page_tables.hpp"
-#include "suites/program_files.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -58,31 +58,37 @@ std::vector<StrategySpec> survey_strategies(const Workbench& bench, const TestOp
     return general;
 }
 
-SourceReport survey_source(const Workbench& bench, const StrategySpec& strategy,
-                           const KillTableOptions& options) {
+std::optional<SourceReport> survey_source(const Workbench& bench, const std::vector<StrategySpec>& strategies,
+                                          std::optional<std::size_t> size, const KillTableOptions& options) {
+    constexpr std::size_t usual_size = 300;
+    const auto first = std::ranges::find(strategies, false, &StrategySpec::external);
+    if (first == strategies.end())
+        return std::nullopt;
     const Module& module = bench.module();
+    SourceReport source{module.name, {*first}};
+    source.strategies[0].sets = 1;
+    source.strategies[0].size = size.value_or(first->kind->fixed ? first->size : usual_size);
     if (options.progress)
         options.progress(module.name + ": testability", 0, 0);
 
-    SourceReport source{
-        module.name, {strategy}, build_metamutant(module, module.oracle, {.jobs = options.jobs})};
-    Batch batch(module);
+    AnalysisRun run(module, {.jobs = options.jobs});
     // Compiling mutants, to run them or to prove them equivalent, would take longer than all the rest.
-    PieAnalysis pie(batch, source.metamutant,
+    PieAnalysis pie(*run.batch, run.metamutant,
                     {.jobs = options.jobs,
                      .seed = options.seed,
                      .per_execution = false,
                      .homogeneous = false,
                      .prove = false});
-    MutationAnalysis mutation(batch, source.metamutant,
+    MutationAnalysis mutation(*run.batch, run.metamutant,
                               {.jobs = options.jobs, .proofs = Proofs::none, .own_builds = false});
-    for_each_batch(bench, source.strategies, options.seed, [&](const Tests& tests) {
-        batch.load(tests, options.jobs);
-        pie.add(tests);
-        mutation.add();
-    });
+    run.analyse(test_source(bench, source.strategies, options.seed, options.jobs),
+                [&](const Tests& tests, const Progress&) {
+                    pie.add(tests);
+                    mutation.add();
+                });
     source.pie = pie.result();
     source.mutation = mutation.result();
+    source.metamutant = run.metamutant;
     for (const SourceFile& file : source.metamutant.sources)
         source.file_names.push_back(file.path.lexically_relative(module.folder));
     return source;

@@ -12,8 +12,9 @@ ModuleReport with_witnesses(KillTable table, unsigned jobs);
 // and then those of its defaults that are not among them.
 std::vector<StrategySpec> survey_strategies(const Workbench& bench, const TestOptions& options);
 
-// PIE and mutation analysis of the oracle, on the tests of the strategy.
-SourceReport survey_source(const Workbench& bench, const StrategySpec& strategy,
-                           const KillTableOptions& options);
+// PIE and mutation analysis of the oracle, on one set of the first strategy whose tests PEST makes, if any
+// does. A suite is taken whole, unless a size is given.
+std::optional<SourceReport> survey_source(const Workbench& bench, const std::vector<StrategySpec>& strategies,
+                                          std::optional<std::size_t> size, const KillTableOptions& options);
 
 } // namespace pest

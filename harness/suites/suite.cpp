@@ -2,8 +2,8 @@
 
 #include "base/text.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_files.hpp"
 #include "suites/afl_output.hpp"
-#include "suites/program_files.hpp"
 #include "suites/suite_lines.hpp"
 #include "suites/test_comp.hpp"
 

@@ -1,6 +1,6 @@
 // Suites as JSON Lines.
 #include "base/text.hpp"
-#include "suites/program_files.hpp"
+#include "corpus/program_files.hpp"
 #include "suites/suite.hpp"
 #include "suites/suite_lines.hpp"
 

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "suites/program_files.hpp"
+#include "corpus/program_files.hpp"
 #include "suites/suite.hpp"
 #include "testing/testing.hpp"
 

@@ -1,6 +1,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "suites/program_files.hpp"
+#include "corpus/program_files.hpp"
 #include "suites/suite.hpp"
 
 namespace pest {

@@ -4,8 +4,8 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_files.hpp"
 #include "suites/c_literal.hpp"
-#include "suites/program_files.hpp"
 
 #include <algorithm>
 #include <ctime>

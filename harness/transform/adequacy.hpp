@@ -1,8 +1,8 @@
 // Measures what a transformation keeps (Harman's Definitions 2 and 8), on a pool of tests.
 #pragma once
 
+#include "generate/tracer.hpp"
 #include "statistics/interval.hpp"
-#include "trial/tracer.hpp"
 
 #include <set>
 

@@ -91,11 +91,6 @@ int {}(const char* __test) {{
     return program;
 }
 
-Module call_sequence_module(Module module, const Signature& signature) {
-    module.oracle = with_call_sequence(std::move(module.oracle), signature);
-    return module;
-}
-
 std::unique_ptr<InputModel> call_sequence_model(const InputModel& single_calls) {
     return std::make_unique<CallSequenceModel>(single_calls);
 }

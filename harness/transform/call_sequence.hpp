@@ -17,7 +17,6 @@ std::string why_no_call_sequence(const Module& module, const Signature& signatur
 
 // The same code, and a driver that makes the calls and prints each result.
 Program with_call_sequence(Program program, const Signature& signature);
-Module call_sequence_module(Module module, const Signature& signature);
 
 // Chooses how many calls to make, and each from `single_calls`, which must outlive it.
 std::unique_ptr<InputModel> call_sequence_model(const InputModel& single_calls);

@@ -18,7 +18,6 @@ struct TransformPlan {
     double width = 16; // for `widen`: the branch distance of a near neighbour
 
     bool has(const std::string& name) const { return names.contains(name); }
-    bool operator==(const TransformPlan&) const = default;
     std::string text() const; // as parse_transform_plan takes it
 };
 

@@ -30,36 +30,47 @@ void note_finding(SearchFindings& findings, const Batch& batch, const Tests& tes
         findings.failures.push_back(std::move(failure));
 }
 
-} // namespace
+std::unique_ptr<Workbench> call_sequence_workbench(const std::string& strategy, const Workbench& bench) {
+    const Signature& signature = bench.signature();
+    if (const std::string why = why_no_call_sequence(bench.module(), signature); !why.empty())
+        throw Unsuitable(fmt::format("strategy {} on {}: {}", strategy, bench.module().name, why));
+    Module module = bench.module();
+    module.oracle = with_call_sequence(std::move(module.oracle), signature);
+    return std::make_unique<Workbench>(
+        std::move(module), bench.isolation(),
+        Workbench::StandIns{
+            [&](std::size_t variant) { return with_call_sequence(bench.program(variant), signature); },
+            [&] { return call_sequence_model(bench.model()); }});
+}
 
-TransformPlan transform_plan_of(const StrategySpec& strategy) {
-    const auto names = strategy.parameters.find("transform");
-    if (strategy.code != nullptr || names == strategy.parameters.end())
-        return {};
-    TransformPlan plan = parse_transform_plan(names->second);
+void apply_transform_parameter(StrategySpec& strategy) {
+    TransformPlan plan = parse_transform_plan(strategy.parameters.at("transform"));
     const std::string& width = strategy.parameters.at("width");
     plan.width = parse_number<double>(width).value_or(0);
     if (!(plan.width > 0 && plan.width <= widest_neighbourhood))
         fail("strategy {}: width takes a number above 0 and at most {}, not \"{}\"", strategy.name,
              widest_neighbourhood, width);
-    return plan;
+    if (plan.names.erase("state") > 0)
+        strategy.own_workbench = std::bind_front(call_sequence_workbench, strategy.name);
+    if (!plan.names.empty())
+        strategy.feedback_copy = [plan](const Module& module, const Program& program) {
+            return transform_program(module, program, plan).program;
+        };
 }
 
-std::optional<Program> feedback_program(const Module& module, const Program& program,
-                                        const StrategySpec& strategy) {
-    TransformPlan plan = transform_plan_of(strategy);
-    plan.names.erase("state");
-    if (plan.names.empty())
-        return std::nullopt;
-    return transform_program(module, program, plan).program;
-}
+} // namespace
 
-const Workbench& bench_for(const Workbench& bench, const StrategySpec& strategy) {
-    const bool sequences = transform_plan_of(strategy).has("state") && !bench.runs_call_sequences();
-    const std::string why = sequences ? why_no_call_sequence(bench.module(), bench.signature()) : "";
-    if (!why.empty())
-        throw Unsuitable(fmt::format("strategy {} on {}: {}", strategy.name, bench.module().name, why));
-    return sequences ? bench.of_call_sequences() : bench;
+void register_transform_parameter() { register_parameter("transform", apply_transform_parameter); }
+
+void add_sequence_driver(const Workbench& bench, Transformed& transformed) {
+    const std::string why = why_no_call_sequence(bench.module(), bench.signature());
+    if (why.empty()) {
+        transformed.program = with_call_sequence(std::move(transformed.program), bench.signature());
+        return;
+    }
+    std::erase_if(transformed.notes, [](const TransformNote& one) { return one.transformation == "state"; });
+    transformed.notes.insert(transformed.notes.begin(),
+                             {transformed.program.files[0].path, 1, 1, "state", false, why});
 }
 
 SearchFindings search_transformed(const Workbench& bench, const TransformPlan& plan, std::size_t budget,
@@ -67,7 +78,8 @@ SearchFindings search_transformed(const Workbench& bench, const TransformPlan& p
     StrategySpec search =
         parse_strategy(bench.module(), fmt::format("search:transform={},width={}", plan.text(), plan.width));
     search.size = budget;
-    const Workbench& searched = bench_for(bench, search);
+    const std::unique_ptr<Workbench> own_bench = take_own_workbench(search, bench);
+    const Workbench& searched = own_bench ? *own_bench : bench;
     Batch batch(searched.module(), searched.isolation());
     SearchFindings findings;
     for_each_batch(searched, {search}, seed, [&](const Tests& tests) {

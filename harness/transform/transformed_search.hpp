@@ -8,15 +8,10 @@
 
 namespace pest {
 
-// Empty unless it is a built-in strategy that names some transformation.
-TransformPlan transform_plan_of(const StrategySpec& strategy);
+void register_transform_parameter();
 
-// The program that the strategy hears of in place of `program`, if it is another.
-std::optional<Program> feedback_program(const Module& module, const Program& program,
-                                        const StrategySpec& strategy);
-
-// The workbench whose tests the strategy makes: with `state`, sequences of calls. Throws Unsuitable.
-const Workbench& bench_for(const Workbench& bench, const StrategySpec& strategy);
+// Completes the transformation `state`, or notes why it cannot be done.
+void add_sequence_driver(const Workbench& bench, Transformed& transformed);
 
 // A test that a search found, and what the original oracle did on it.
 struct FoundTest {

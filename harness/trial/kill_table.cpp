@@ -1,7 +1,6 @@
 #include "trial/kill_table.hpp"
 
-#include "suites/program_files.hpp"
-#include "transform/transformed_search.hpp"
+#include "corpus/program_files.hpp"
 #include "trial/trial.hpp"
 #include "trial/variant_runs.hpp"
 
@@ -39,7 +38,7 @@ class KillTableMaker {
             run_campaigns(result);
         else
             run_shared_tests(result);
-        if (!predictor_ || strategy.external() || transform_plan_of(strategy).has("state"))
+        if (!predictor_ || strategy.external() || strategy.own_workbench)
             return result;
 
         if (strategy.white_box()) {

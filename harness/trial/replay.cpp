@@ -1,7 +1,6 @@
 #include "trial/replay.hpp"
 
 #include "execute/answers.hpp"
-#include "transform/transformed_search.hpp"
 #include "trial/shrink.hpp"
 
 #include <atomic>
@@ -89,12 +88,13 @@ std::vector<ReplayedKill> replay_kills(const Workbench& bench, Trial trial, std:
         variants.resize(bench.module().variants.size());
         std::iota(variants.begin(), variants.end(), 0);
     }
+    const std::unique_ptr<Workbench> own_bench = take_own_workbench(trial.strategy, bench);
     std::vector<ReplayedKill> kills(variants.size());
     std::vector<std::optional<TrialContext>> contexts(jobs);
     std::atomic<std::size_t> done = 0;
     parallel_for(variants.size(), jobs, [&](std::size_t at, unsigned job) {
         if (!contexts[job])
-            contexts[job].emplace(bench_for(bench, trial.strategy));
+            contexts[job].emplace(own_bench ? *own_bench : bench);
         Trial own = trial;
         own.variants = {variants[at]};
         kills[at] = replay_kill(*contexts[job], std::move(own), number);

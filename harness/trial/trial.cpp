@@ -1,8 +1,7 @@
 #include "trial/trial.hpp"
 
-#include "transform/transformed_search.hpp"
+#include "generate/tracer.hpp"
 #include "trial/pruning.hpp"
-#include "trial/tracer.hpp"
 
 #include <algorithm>
 #include <ctime>
@@ -10,6 +9,8 @@
 
 namespace pest {
 namespace {
+
+std::map<std::string, ExternalCampaign> external_campaigns;
 
 // Workers are kept for the first so many variants that a context meets; any other gets a passing one.
 template <class Worker> class KeptWorkers {
@@ -83,12 +84,20 @@ std::size_t affordable_tests(double limit, const std::vector<VariantOutcome*>& l
 } // namespace
 
 struct TrialContext::State {
+    // For the last strategy that had a workbench of its own.
+    struct OwnContext {
+        std::string strategy;
+        std::unique_ptr<Workbench> bench;
+        TrialContext context{*bench};
+    };
+
     const Workbench& bench;
     Batch batch;
     KeptWorkers<Runner> runners;
     KeptWorkers<Tracer> tracers;
-    TransformPlan transformed; // as `tracers` were made
-    std::optional<TrialContext> call_sequences;
+    std::string
+        traced_for; // the strategy whose copies `tracers` run; empty if they run the programs themselves
+    std::unique_ptr<OwnContext> own;
     Tests tests;
     std::map<std::vector<std::size_t>, Pruning> prunings; // of one list of variants at a time
 
@@ -102,15 +111,17 @@ struct TrialContext::State {
     }
 
     Tracer& tracer(std::size_t variant, const Trial& trial) {
-        if (const TransformPlan plan = transform_plan_of(trial.strategy);
-            std::exchange(transformed, plan) != plan)
+        const StrategySpec& strategy = trial.strategy;
+        const std::string wanted = strategy.feedback_copy ? strategy.name : "";
+        if (std::exchange(traced_for, wanted) != wanted)
             tracers = {};
         return tracers.get(variant, trial.oracle_feedback, [&] {
             const Module& module = bench.module();
             const Program judged = bench.program(variant);
-            std::optional<Program> source =
-                feedback_program(module, trial.oracle_feedback ? module.oracle : judged, trial.strategy);
-            if (!source && trial.oracle_feedback)
+            std::optional<Program> source;
+            if (strategy.feedback_copy)
+                source = strategy.feedback_copy(module, trial.oracle_feedback ? module.oracle : judged);
+            else if (trial.oracle_feedback)
                 source = module.oracle;
             return std::make_unique<Tracer>(batch, judged, source);
         });
@@ -159,10 +170,10 @@ struct TrialContext::State {
             pruning.prepare(prunable ? live.size() : 0, std::min(trial.budget.tests - made, 8 * made), 1);
             verdicts.resize(tests.size());
             std::erase_if(live, [&](VariantOutcome* outcome) {
-                Runner& own = runner(outcome->variant, trial.stop_at_kill);
-                const double own_before = own.cpu_seconds();
-                pruning.judge(outcome->variant, own, 0, verdicts);
-                return !account_batch(trial, tests, verdicts, {shared, own.cpu_seconds() - own_before},
+                Runner& worker = runner(outcome->variant, trial.stop_at_kill);
+                const double own_before = worker.cpu_seconds();
+                pruning.judge(outcome->variant, worker, 0, verdicts);
+                return !account_batch(trial, tests, verdicts, {shared, worker.cpu_seconds() - own_before},
                                       *outcome);
             });
             if (shared < slow_seconds || step < 1024)
@@ -195,6 +206,11 @@ struct TrialContext::State {
     }
 };
 
+void register_external_strategy(StrategyKind kind, ExternalCampaign campaign) {
+    if (external_campaigns.emplace(kind.name, std::move(campaign)).second)
+        register_strategy(std::move(kind));
+}
+
 TrialContext::TrialContext(const Workbench& bench) : state_(std::make_unique<State>(bench)) {}
 TrialContext::~TrialContext() = default;
 
@@ -203,10 +219,13 @@ Batch& TrialContext::batch() { return state_->batch; }
 Runner& TrialContext::runner(std::size_t variant) { return state_->runner(variant, false); }
 
 std::vector<VariantOutcome> TrialContext::run(const Trial& trial) {
-    if (const Workbench& wanted = bench_for(bench(), trial.strategy); &wanted != &bench()) {
-        if (!state_->call_sequences)
-            state_->call_sequences.emplace(wanted);
-        return state_->call_sequences->run(trial);
+    if (trial.strategy.own_workbench) {
+        auto& own = state_->own;
+        if (!own || own->strategy != trial.strategy.name)
+            own.reset(new State::OwnContext{trial.strategy.name, trial.strategy.own_workbench(bench())});
+        Trial inner = trial;
+        inner.strategy.own_workbench = nullptr;
+        return own->context.run(inner);
     }
     std::vector<VariantOutcome> outcomes(trial.variants.empty() ? bench().module().variants.size()
                                                                 : trial.variants.size());
@@ -214,11 +233,8 @@ std::vector<VariantOutcome> TrialContext::run(const Trial& trial) {
         outcomes[at].variant = trial.variants.empty() ? at : trial.variants[at];
 
     if (trial.strategy.external()) {
-        const auto tool =
-            std::find_if(external_tools().begin(), external_tools().end(),
-                         [&](const ExternalTool& one) { return &one.kind == trial.strategy.kind; });
         for (VariantOutcome& outcome : outcomes)
-            outcome = tool->campaign(*this, trial, outcome.variant);
+            outcome = external_campaigns.at(trial.strategy.kind->name)(*this, trial, outcome.variant);
     } else if (trial.strategy.white_box()) {
         for (VariantOutcome& outcome : outcomes)
             state_->run_white_box(trial, outcome);

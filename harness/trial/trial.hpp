@@ -61,11 +61,9 @@ class TrialContext {
     std::unique_ptr<State> state_;
 };
 
-// A tool that makes and runs its own tests, such as a fuzzer. Its kind has no `make`.
-struct ExternalTool {
-    StrategyKind kind;
-    VariantOutcome (*campaign)(TrialContext& context, const Trial& trial, std::size_t variant) = nullptr;
-};
-const std::vector<ExternalTool>& external_tools();
+// Adds a strategy that makes and runs its own tests, as a fuzzer does. Its kind has no `make`.
+using ExternalCampaign =
+    std::function<VariantOutcome(TrialContext& context, const Trial& trial, std::size_t variant)>;
+void register_external_strategy(StrategyKind kind, ExternalCampaign campaign);
 
 } // namespace pest

@@ -5,9 +5,9 @@
 #include "cli/views/output.hpp"
 #include "corpus/authoring.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_files.hpp"
 #include "corpus/taxonomy.hpp"
 #include "execute/runner.hpp"
-#include "suites/program_files.hpp"
 
 namespace pest {
 namespace {

@@ -1,13 +1,9 @@
-#include "advice/fresh_tests.hpp"
-#include "base/diff.hpp"
+#include "advice/advice_run.hpp"
 #include "base/text.hpp"
 #include "cli/own_file.hpp"
 #include "cli/views/advice_view.hpp"
 #include "cli/views/output.hpp"
 #include "report/sarif.hpp"
-
-#include <algorithm>
-#include <pest/random.hpp>
 
 namespace pest {
 namespace {
@@ -25,38 +21,10 @@ AdviceLimits advice_limits(const Arguments& arguments) {
     return limits;
 }
 
-// The current folder if it holds the sources, or else the nearest one that does.
-fs::path source_root(const Metamutant& metamutant) {
-    const auto holds_all = [&](const fs::path& folder) {
-        return std::ranges::none_of(metamutant.sources, [&](const SourceFile& source) {
-            return source.path.lexically_relative(folder).string().starts_with("../");
-        });
-    };
-    fs::path root = fs::current_path();
-    if (!holds_all(root))
-        root = metamutant.sources.front().path.parent_path();
-    while (!holds_all(root))
-        root = root.parent_path();
-    return root;
-}
-
-// As git writes it, which GNU patch reads too.
-std::string patch_file_name(const std::string& name) {
-    if (name.find_first_of("\"\\\t\n") == name.npos)
-        return name.find(' ') == name.npos ? name : name + '\t';
-    return json_string(name);
-}
-
 void write_patch(const std::string& file, const Metamutant& metamutant,
                  const std::vector<Assertion>& assertions) {
     const fs::path root = source_root(metamutant);
-    Program patched = asserted_program(metamutant, assertions);
-    std::string diff;
-    for (const SourceFile& source : metamutant.sources) {
-        const std::string name = source.path.lexically_relative(root);
-        diff += unified_diff(source.text, file_of(patched, source).text, patch_file_name("a/" + name),
-                             patch_file_name("b/" + name));
-    }
+    const std::string diff = assertion_patch(metamutant, assertions, root);
     write_file(file, diff.empty() ? "" : std::string(patch_opening) + "\n" + diff);
     note(diff.empty() ? fmt::format("there is no assertion to add, so {} is empty", file)
                       : fmt::format("to add {}: patch -p1{} < {}", counted(assertions.size(), "assertion"),
@@ -64,45 +32,10 @@ void write_patch(const std::string& file, const Metamutant& metamutant,
                                     shell_word(file)));
 }
 
-// With `everywhere`, for every reached place that can have one, masked or not.
-std::vector<std::size_t> locations_to_assert(const Metamutant& metamutant, const PieResult& result,
-                                             AdviceLimits limits, bool everywhere) {
-    if (everywhere)
-        limits.propagation = 2;
-    std::vector<std::size_t> locations;
-    for (const Advice& advice : advise(metamutant, result, limits))
-        if (advice.kind == AdviceKind::assertion)
-            locations.push_back(advice.location);
-    return locations;
-}
-
-void print_placement(TargetRun& run, const Arguments& arguments, std::vector<Assertion> assertions,
-                     const std::vector<Candidate>& candidates, const Tests& judging) {
-    const std::size_t advised = assertions.size();
-    if (advised == 0)
-        note("no assertion is advised, so there is nothing to compare");
-    for (const Candidate& candidate : candidates)
-        if (candidate.obstacle.empty() &&
-            std::ranges::count(assertions, candidate.assertion.location, &Assertion::location) == 0)
-            assertions.push_back(candidate.assertion);
-    std::vector<Variant> variants = run.bench.module().variants;
-    Random(run.seed).shuffle(variants);
-    variants.resize(advised == 0 ? 0 : std::min<std::size_t>(variants.size(), *arguments.count("variants")));
-    run.batch->load(judging, run.jobs);
-    const Placement placement = compare_placement(*run.batch, run.metamutant, assertions, advised, variants,
-                                                  run.jobs, ProgressLine("variants").callback());
-    print(placement_table(run.bench.module().name, placement, assertions.size(), arguments.format()),
-          arguments.format());
-}
-
-void print_effect(TargetRun& run, const Arguments& arguments, const std::vector<Assertion>& assertions,
-                  const DividedTests& tests) {
+void print_effect(const Arguments& arguments, const AdviceRun& advice) {
     const Format format = arguments.format();
-    const Tests measuring = some_tests(tests.fresh, 0, tests.choosing.size());
-    run.batch->load(measuring, run.jobs);
-    const Table table = effect_table(
-        measure_assertions(*run.batch, run.metamutant, assertions, measuring, run.seed, run.jobs),
-        assertions);
+    const std::vector<Assertion> assertions = assertions_of(advice.proposals);
+    const Table table = effect_table(advice.measure_effect(), assertions);
     const std::string heading =
         fmt::format("With {}, on fresh tests", counted(assertions.size(), "assertion"));
     if (format == Format::table)
@@ -118,7 +51,7 @@ void print_effect(TargetRun& run, const Arguments& arguments, const std::vector<
 DividedTests divided_tests(TargetRun& run) {
     TestDivider divider(*run.batch, run.metamutant, run.seed);
     run.for_each_batch("tests", [&](const Tests& tests, const Progress&) { divider.add(tests); });
-    DividedTests tests = divider.divide(run.bench, run.strategies, run.jobs);
+    DividedTests tests = divider.divide(run.bench, run.target.strategies, run.jobs);
     if (tests.held_back)
         note(fmt::format("of {}, {} choose the advice and reach all that any does; {} are fresh",
                          counted(tests.given, "valid test"), tests.choosing.size(), tests.fresh.size()));
@@ -128,7 +61,8 @@ DividedTests divided_tests(TargetRun& run) {
 int run_advise(const Arguments& arguments) {
     const Format format = arguments.format();
     const AdviceLimits limits = advice_limits(arguments);
-    const bool comparing = arguments.count("variants").has_value();
+    const std::optional<std::size_t> variants = arguments.count("variants");
+    const bool comparing = variants.has_value();
     const std::size_t top =
         arguments.count("top").value_or(format == Format::table ? default_advice_rows : SIZE_MAX);
     const std::size_t most_assertions = arguments.count("assertions").value_or(SIZE_MAX);
@@ -139,28 +73,19 @@ int run_advise(const Arguments& arguments) {
     refuse_foreign_file(arguments.text("patch"), patch_opening, "pest advise");
     refuse_foreign_file(arguments.text("sarif"), sarif_opening, "pest advise");
     TargetRun run(arguments, {.sample_scope = true});
-    if (comparing && run.bench.module().variants.empty())
-        fail("--variants needs a module that has variants, and {} has none", run.bench.module().name);
+    if (comparing && run.module.variants.empty())
+        fail("--variants needs a module that has variants, and {} has none", run.module.name);
 
-    DividedTests tests = divided_tests(run);
-    const Tests judging = some_tests(tests.fresh, 0, comparing ? tests.fresh.size() / 4 : 0);
-    tests.fresh = some_tests(tests.fresh, judging.size(), SIZE_MAX);
-    run.batch->load(tests.choosing, run.jobs);
-    const PieResult result = propagation_analysis(*run.batch, run.metamutant, tests.choosing, run.seed,
-                                                  run.jobs, ProgressLine("PIE").callback());
-    run.report_unstable(result.unstable == result.tests ? tests.given : result.unstable);
+    AdviceRun advice(run, divided_tests(run), {limits, most_assertions, comparing, run.seed},
+                     ProgressLine("PIE").callback());
+    const PieResult& result = advice.pie;
+    run.report_unstable(result.unstable == result.tests ? run.valid_tests() : result.unstable);
     if (result.locations.empty()) {
         run.report_skipped(Format::csv);
         fail("{} has no location that can be analysed", run.file_name(0));
     }
-    const std::vector<Candidate> candidates = propose_assertions(
-        *run.batch, run.metamutant, locations_to_assert(run.metamutant, result, limits, comparing),
-        tests.fresh, run.seed, run.jobs);
-    std::vector<Proposal> proposals =
-        with_candidates(advise(run.metamutant, result, limits), result, candidates);
-    std::size_t asserted = 0;
-    std::erase_if(proposals,
-                  [&](const Proposal& each) { return each.candidate && ++asserted > most_assertions; });
+    advice.propose();
+    const std::vector<Proposal>& proposals = advice.proposals;
     const std::vector<Assertion> assertions = assertions_of(proposals);
 
     if (const auto file = arguments.text("sarif"))
@@ -168,7 +93,11 @@ int run_advise(const Arguments& arguments) {
     if (const auto file = arguments.text("patch"))
         write_patch(*file, run.metamutant, assertions);
     if (comparing) {
-        print_placement(run, arguments, assertions, candidates, judging);
+        if (assertions.empty())
+            note("no assertion is advised, so there is nothing to compare");
+        const Placement placement =
+            advice.compare_with_random(*variants, ProgressLine("variants").callback());
+        print(placement_table(run.module.name, placement, format), format);
         return 0;
     }
     if (proposals.empty() && format == Format::table)
@@ -178,7 +107,7 @@ int run_advise(const Arguments& arguments) {
     if (assertions.empty() && arguments.has("effect"))
         note("no assertion is advised, so there is nothing to measure");
     else if (!assertions.empty() && (arguments.has("patch") || arguments.has("effect")))
-        print_effect(run, arguments, assertions, tests);
+        print_effect(arguments, advice);
     run.report_skipped(format);
     return 0;
 }

@@ -1,10 +1,10 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/views/output.hpp"
+#include "corpus/program_files.hpp"
 #include "corpus/taxonomy.hpp"
 #include "lab/gradescope.hpp"
 #include "lab/new_lab.hpp"
-#include "suites/program_files.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include "cli/test_options.hpp"
 #include "cli/views/output.hpp"
 #include "corpus/module_files.hpp"
-#include "suites/program_files.hpp"
+#include "corpus/program_files.hpp"
 #include "suites/suite.hpp"
 
 namespace pest {

@@ -8,8 +8,6 @@
 namespace pest {
 namespace {
 
-constexpr std::size_t default_report_sample = 300;
-
 // Everything is read before anything runs, so that a mistyped name costs no time.
 std::vector<Module> read_report_operands(const Arguments& arguments, const TestOptions& tests,
                                          Report& report) {
@@ -33,18 +31,6 @@ std::vector<Module> read_report_operands(const Arguments& arguments, const TestO
     return modules;
 }
 
-// One set of the first strategy whose tests PEST makes; a suite is taken whole, unless a size is given.
-std::optional<StrategySpec> sampling_strategy(const std::vector<StrategySpec>& strategies,
-                                              std::optional<std::size_t> size) {
-    const auto found = std::ranges::find(strategies, false, &StrategySpec::external);
-    if (found == strategies.end())
-        return std::nullopt;
-    StrategySpec sample = *found;
-    sample.sets = 1;
-    sample.size = size.value_or(sample.kind->fixed ? sample.size : default_report_sample);
-    return sample;
-}
-
 void survey_module(Module module, const Arguments& arguments, const TestOptions& tests, Report& report) {
     const Workbench bench(std::move(module));
     ProgressLine line(bench.module().name);
@@ -55,14 +41,14 @@ void survey_module(Module module, const Arguments& arguments, const TestOptions&
     };
 
     const std::vector<StrategySpec> strategies = survey_strategies(bench, tests);
-    const std::optional<StrategySpec> sample = sampling_strategy(strategies, arguments.count("sample"));
+    const std::optional<std::size_t> sample = arguments.count("sample");
     const KillTable& table =
         report.modules.emplace_back(with_witnesses(make_kill_table(bench, strategies, options), options.jobs))
             .kills;
     if (!table.pie_problem.empty())
         note(fmt::format("{}: no PIE figures: {}", table.module.name, table.pie_problem));
-    else if (options.pie && sample)
-        report.sources.push_back(survey_source(bench, *sample, options));
+    else if (auto source = options.pie ? survey_source(bench, strategies, sample, options) : std::nullopt)
+        report.sources.push_back(std::move(*source));
 }
 
 int run_report(const Arguments& arguments) {

@@ -2,8 +2,8 @@
 #include "cli/command.hpp"
 #include "cli/views/output.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_files.hpp"
 #include "corpus/taxonomy.hpp"
-#include "suites/program_files.hpp"
 
 namespace pest {
 namespace {

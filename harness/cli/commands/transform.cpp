@@ -3,10 +3,9 @@
 #include "cli/target.hpp"
 #include "cli/views/output.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_files.hpp"
 #include "generate/test_stream.hpp"
-#include "suites/program_files.hpp"
 #include "transform/adequacy.hpp"
-#include "transform/call_sequence.hpp"
 #include "transform/transformed_search.hpp"
 
 #include <algorithm>
@@ -55,17 +54,6 @@ void note_what_was_left(const Target& target, const std::vector<TransformNote>& 
     note(fmt::format("{}, {} left alone", counted(notes.size() - left, "change"), counted(left, "place")));
 }
 
-void add_sequence_driver(const Workbench& bench, Transformed& transformed) {
-    const std::string why = why_no_call_sequence(bench.module(), bench.signature());
-    if (why.empty()) {
-        transformed.program = with_call_sequence(std::move(transformed.program), bench.signature());
-        return;
-    }
-    std::erase_if(transformed.notes, [](const TransformNote& one) { return one.transformation == "state"; });
-    transformed.notes.insert(transformed.notes.begin(),
-                             {transformed.program.files[0].path, 1, 1, "state", false, why});
-}
-
 void write_transformed(const Arguments& arguments, const Target& target, const Program& before,
                        const Program& after) {
     std::vector<std::size_t> files{0};
@@ -97,11 +85,10 @@ Table adequacy_table(const Arguments& arguments, const Target& target, const Wor
                      const Program& before, const Program& after) {
     Batch batch(bench.module());
     AdequacyMeter meter(batch, before, after);
-    for_each_batch(bench, choose_strategies(bench.module(), target.tests), arguments.seed(),
-                   [&](const Tests& tests) {
-                       batch.load(tests, arguments.jobs());
-                       meter.add(tests);
-                   });
+    for_each_batch(bench, target.strategies, arguments.seed(), [&](const Tests& tests) {
+        batch.load(tests, arguments.jobs());
+        meter.add(tests);
+    });
     const Adequacy adequacy = meter.measure(sampled_suites, arguments.seed());
     if (adequacy.same_answers.trials == 0)
         fail("no test was valid; give tests with --domain, --suite or --strategy");

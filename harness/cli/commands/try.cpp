@@ -2,10 +2,10 @@
 #include "cli/command.hpp"
 #include "cli/views/output.hpp"
 #include "corpus/module_files.hpp"
+#include "corpus/program_files.hpp"
 #include "corpus/taxonomy.hpp"
 #include "execute/answers.hpp"
 #include "execute/runner.hpp"
-#include "suites/program_files.hpp"
 
 #include <algorithm>
 

@@ -96,8 +96,7 @@ Table effect_table(const AssertionEffect& effect, const std::vector<Assertion>& 
     return table;
 }
 
-Table placement_table(const std::string& module, const Placement& placement, std::size_t candidates,
-                      Format format) {
+Table placement_table(const std::string& module, const Placement& placement, Format format) {
     Table table{{{"k"}}};
     for (const char* figure : {"exposed", "rescued", "tests"})
         for (const char* arm : {"advised", "random"})
@@ -107,12 +106,12 @@ Table placement_table(const std::string& module, const Placement& placement, std
             table.columns.push_back({name});
     table.section(fmt::format("{}, of which {} survive; {}, of which {} raise a false alarm",
                               counted(placement.variants, "variant"), placement.survivors,
-                              counted(candidates, "candidate"), placement.false_alarms));
+                              counted(placement.candidates, "candidate"), placement.false_alarms));
     for (const auto& [k, advised, random] : placement.rows) {
         std::vector<Table::Cell> cells{
             k, advised.exposed, random.exposed, advised.rescued, random.rescued, advised.tests, random.tests};
         if (!for_people(format))
-            cells.insert(cells.end(), {module, placement.variants, placement.survivors, candidates,
+            cells.insert(cells.end(), {module, placement.variants, placement.survivors, placement.candidates,
                                        placement.false_alarms, placement.lost});
         table.add(std::move(cells));
     }

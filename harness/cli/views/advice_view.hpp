@@ -12,7 +12,6 @@ namespace pest {
 Table advice_table(const TargetRun& run, const PieResult& result, const std::vector<Proposal>& proposals,
                    Format format, std::size_t top);
 Table effect_table(const AssertionEffect& effect, const std::vector<Assertion>& assertions);
-Table placement_table(const std::string& module, const Placement& placement, std::size_t candidates,
-                      Format format);
+Table placement_table(const std::string& module, const Placement& placement, Format format);
 
 } // namespace pest

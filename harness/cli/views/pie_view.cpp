@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/views/output.hpp"
-#include "suites/program_files.hpp"
+#include "corpus/program_files.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
-#include "trial/tracer.hpp"
+#include "generate/tracer.hpp"
 
+#include "generate/instrumented.hpp"
 #include "testing/testing.hpp"
-#include "trial/instrumented.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "exchange/version.hpp"
+#include "corpus/version.hpp"
 
 #include "base/error.hpp"
 #include "base/hash.hpp"

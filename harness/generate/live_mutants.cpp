@@ -1,4 +1,4 @@
-#include "trial/live_mutants.hpp"
+#include "generate/live_mutants.hpp"
 
 #include <algorithm>
 

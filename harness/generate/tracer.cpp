@@ -1,9 +1,9 @@
-#include "trial/tracer.hpp"
+#include "generate/tracer.hpp"
 
+#include "generate/instrumented.hpp"
+#include "generate/live_mutants.hpp"
 #include "instrument/feedback_pass/protocol.hpp"
 #include "runtime/feedback_probe/area.hpp"
-#include "trial/instrumented.hpp"
-#include "trial/live_mutants.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "trial/instrumented.hpp"
+#include "generate/instrumented.hpp"
 
 #include "base/installation.hpp"
 #include "compile/elf_section.hpp"

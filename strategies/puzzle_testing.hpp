@@ -1,8 +1,8 @@
 // A tiny module with one fault, and campaigns against it.
 #pragma once
 
+#include "fuzzers/fuzz_campaign.hpp"
 #include "testing/testing.hpp"
-#include "trial/trial.hpp"
 
 namespace pest {
 
@@ -12,7 +12,9 @@ class WhiteBoxPuzzle {
   public:
     explicit WhiteBoxPuzzle(const PuzzleFiles& files, const std::vector<Range>& domain = {})
         : folder_(files), bench_(with_domain(load_module(folder_.path()), {.domain = domain})),
-          context_(bench_) {}
+          context_(bench_) {
+        register_fuzzers();
+    }
 
     VariantOutcome campaign(const std::string& strategy, std::size_t budget, std::size_t set = 1) {
         return context_

@@ -1,5 +1,5 @@
 
-#include "suites/program_files.hpp"
+#include "corpus/program_files.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
