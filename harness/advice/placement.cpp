@@ -101,8 +101,7 @@ Placement compare_placement(const Batch& batch, const Metamutant& metamutant,
             progress(++done, variants.size());
     });
     Placement placement{
-        .candidates = candidates.size(),
-        variants.size(),
+        candidates.size(), variants.size(),
         static_cast<std::size_t>(std::ranges::count(exposures, false, &VariantExposure::killed)),
         static_cast<std::size_t>(std::ranges::count(unsound, true))};
     for (const VariantExposure& exposure : exposures)

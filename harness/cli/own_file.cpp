@@ -8,10 +8,13 @@
 namespace pest {
 namespace {
 
-// Reads no more than that, since a matrix can be larger than memory.
+// Reads no more than that, since a matrix can be larger than memory. The layout of JSON does not count.
 bool is_empty_or_opens_with(const std::string& path, std::string_view opening) {
+    std::ifstream file(path, std::ios::binary);
+    file >> (opening.starts_with('{') ? std::skipws : std::noskipws);
     std::string bytes(opening.size(), '\0');
-    std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    for (char& byte : bytes)
+        file >> byte;
     return bytes == opening || fs::is_empty(path);
 }
 

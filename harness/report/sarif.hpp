@@ -5,11 +5,9 @@
 
 namespace pest {
 
-inline constexpr std::string_view sarif_opening = R"({
-  "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-  "version": "2.1.0",
-  "runs": [{
-    "tool": {"driver": {"name": "PEST",)";
+inline constexpr std::string_view sarif_opening =
+    R"({"$schema":"https://json.schemastore.org/sarif-2.1.0.json",)"
+    R"("version":"2.1.0","runs":[{"tool":{"driver":{"name":"PEST",)";
 
 // The metamutant's sources are named relative to `root`, a folder that holds them all.
 std::string sarif_report(const Metamutant& metamutant, const std::vector<Proposal>& proposals,

@@ -2,16 +2,20 @@
 
 #include "base/installation.hpp"
 #include "base/text.hpp"
+#include "report/json.hpp"
 
 namespace pest {
 namespace {
 
-// Its readers count columns as JavaScript does, in UTF-16 units.
-std::string stryker_position(std::string_view source, std::size_t offset, int line, int column) {
-    std::size_t units = 1;
-    for (const unsigned char byte : printable(source.substr(offset - (column - 1), column - 1), "\t\f\v"))
-        units += byte >= 0xf0 ? 2 : byte < 0x80 || byte >= 0xc0 ? 1 : 0;
-    return fmt::format(R"({{"line": {}, "column": {}}})", line, units);
+// Its readers count columns as JavaScript does, in UTF-16 units of the source as the report holds it.
+OrderedJson stryker_position(std::string_view source, std::size_t offset, int line, int column) {
+    const std::string before =
+        OrderedJson::parse(json_document(source.substr(offset - (column - 1), column - 1)));
+    const auto starts_character = [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; };
+    const auto starts_surrogate_pair = [](unsigned char byte) { return byte >= 0xf0; };
+    const auto units = std::ranges::count_if(before, starts_character) +
+                       std::ranges::count_if(before, starts_surrogate_pair);
+    return {{"line", line}, {"column", units + 1}};
 }
 
 std::string_view stryker_status(const MutantOutcome& outcome) {
@@ -19,48 +23,43 @@ std::string_view stryker_status(const MutantOutcome& outcome) {
     return outcome.verdict == Verdict::hang ? "Timeout" : names[static_cast<std::size_t>(outcome.status)];
 }
 
-std::string stryker_mutant(std::string_view source, const Mutant& mutant, const MutantOutcome& outcome) {
+OrderedJson stryker_mutant(std::string_view source, const Mutant& mutant, const MutantOutcome& outcome) {
     const SourceSpan& span = mutant.span;
-    const std::string reason =
-        outcome.first_kill      ? fmt::format("{} on test {}", name_of(outcome.verdict), *outcome.first_kill)
-        : outcome.proof.empty() ? ""
-                                : "equivalent: " + outcome.proof;
-    return fmt::format(
-        R"(        {{"id": "{}", "mutatorName": "{}", "description": "Beizer class {}", "replacement": {}, )"
-        R"("location": {{"start": {}, "end": {}}}, "status": "{}"{}}})",
-        mutant.id, name_of(mutant.kind), mutant.fault_class, json_string(mutant.replacement),
-        stryker_position(source, span.begin, span.line, span.column),
-        stryker_position(source, span.end, span.end_line, span.end_column), stryker_status(outcome),
-        reason.empty() ? "" : R"(, "statusReason": )" + json_string(reason));
+    OrderedJson json{{"id", mutant.id},
+                     {"mutatorName", name_of(mutant.kind)},
+                     {"description", "Beizer class " + mutant.fault_class},
+                     {"replacement", mutant.replacement},
+                     {"status", stryker_status(outcome)}};
+    json["location"] = {{"start", stryker_position(source, span.begin, span.line, span.column)},
+                        {"end", stryker_position(source, span.end, span.end_line, span.end_column)}};
+    if (outcome.first_kill)
+        json["statusReason"] = fmt::format("{} on test {}", name_of(outcome.verdict), *outcome.first_kill);
+    else if (!outcome.proof.empty())
+        json["statusReason"] = "equivalent: " + outcome.proof;
+    return json;
 }
 
 } // namespace
 
 std::string stryker_report(const Metamutant& metamutant, const MutationResult& result,
                            const std::vector<std::string>& names) {
-    std::vector<std::string> files;
-    for (std::size_t file = 0; file < metamutant.sources.size(); ++file) {
+    OrderedJson report{{"schemaVersion", "2"},
+                       {"thresholds", {{"high", 80}, {"low", 60}}},
+                       {"framework", {{"name", "PEST"}, {"version", pest_version()}}}};
+    OrderedJson& files = report["files"];
+    for (std::size_t file = 0; file < names.size(); ++file) {
         const SourceFile& source = metamutant.sources[file];
-        std::vector<std::string> mutants;
-        for (std::size_t index = 0; index < metamutant.mutants.size(); ++index)
-            if (metamutant.mutants[index].span.file == file)
-                mutants.push_back(
-                    stryker_mutant(source.text, metamutant.mutants[index], result.outcomes[index]));
-        files.push_back(fmt::format("    {}: {{\n      \"language\": \"{}\",\n      \"source\": {},\n"
-                                    "      \"mutants\": [\n{}\n      ]\n    }}",
-                                    json_string(names[file]), is_c(source) ? "c" : "cpp",
-                                    json_string(source.text), join(mutants, ",\n")));
+        files[names[file]] = {{"language", is_c(source) ? "c" : "cpp"},
+                              {"source", source.text},
+                              {"mutants", OrderedJson::array()}};
     }
-    return fmt::format(R"({{
-  "schemaVersion": "2",
-  "thresholds": {{"high": 80, "low": 60}},
-  "framework": {{"name": "PEST", "version": "{}"}},
-  "files": {{
-{}
-  }}
-}}
-)",
-                       pest_version(), join(files, ",\n"));
+    for (std::size_t index = 0; index < metamutant.mutants.size(); ++index) {
+        const Mutant& mutant = metamutant.mutants[index];
+        const std::string& source = metamutant.sources[mutant.span.file].text;
+        files[names[mutant.span.file]]["mutants"].push_back(
+            stryker_mutant(source, mutant, result.outcomes[index]));
+    }
+    return json_document(report);
 }
 
 } // namespace pest

@@ -256,7 +256,9 @@ TEST_CASE(
                              "return sum = sum * 2 + d + a - 3 * b + c;\n}\n",
                              1);
     const Workbench bench(domain.module);
-    Batch batch(bench.of_call_sequences().module());
+    register_transform_parameter();
+    const auto driven = parse_strategy(bench.module(), "search:transform=state").own_workbench(bench);
+    Batch batch(driven->module());
     Random random(4);
     Tests sequences;
     std::vector<std::string> expected;

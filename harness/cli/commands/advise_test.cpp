@@ -2,6 +2,8 @@
 #include "testing/csv_records.hpp"
 #include "testing/schemas.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <cmath>
 #include <fmt/core.h>
 
@@ -81,8 +83,11 @@ TEST_CASE("the SARIF log is valid by its published schema") {
     const Finished checked = validate("a.sarif");
     CHECK_MESSAGE(checked.status == 0, checked.errors);
     CHECK(contains(validate("bare.sarif").errors, "required property 'tool'"));
-    CHECK(contains(read_file(files / "a.sarif"), R"("uri": "my%20alarm.c")"));
-    CHECK(contains(read_file(files / "a.sarif"), R"("startLine": 2, "startColumn": 9)"));
+    const std::string log = nlohmann::ordered_json::parse(read_file(files / "a.sarif")).dump();
+    CHECK(contains(log, R"("uri":"my%20alarm.c")"));
+    CHECK(contains(log, R"("startLine":2,"startColumn":9)"));
+    CHECK(run_pest(advise_on_alarm({"--sarif", "a.sarif"}), files.path()).status ==
+          0); // it knows its own file
 }
 
 TEST_CASE("a suite is divided, yet nothing that it reaches is called unreached") {

@@ -32,7 +32,6 @@ std::optional<double> least_score(const Arguments& arguments) {
 }
 
 constexpr std::string_view mutant_matrix_header = "id,test,verdict\n";
-constexpr std::string_view stryker_opening = "{\n  \"schemaVersion\": \"2\",";
 
 void write_mutation_files(const Arguments& arguments, const TargetRun& run, const MutationResult& result,
                           std::vector<KillingCell> cells) {

@@ -2,6 +2,8 @@
 #include "testing/schemas.hpp"
 #include "testing/testing.hpp"
 
+#include <nlohmann/json.hpp>
+
 using namespace pest;
 using namespace pest::testing;
 
@@ -65,8 +67,9 @@ TEST_CASE("the Stryker report is valid by its published schema") {
     const Finished checked = validate("report.json");
     CHECK_MESSAGE(checked.status == 0, checked.errors);
     CHECK(validate("empty.json").status == 1);
-    CHECK(contains(read_file(files / "report.json"),
-                   R"("start": {"line": 2, "column": 11}, "end": {"line": 2, "column": 12})"));
+    CHECK(contains(nlohmann::ordered_json::parse(read_file(files / "report.json")).dump(),
+                   R"("start":{"line":2,"column":11},"end":{"line":2,"column":12})"));
+    CHECK(on_clamp(files, "mutate", {"--stryker", "report.json"}).status == 0); // it knows its own file
 }
 
 TEST_CASE("flags come from compile_commands.json, and several files are analysed together") {
