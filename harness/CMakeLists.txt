@@ -82,6 +82,10 @@ foreach(source ${oracle_tests})
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME module)
   pest_test(${module} ${module} ${source})
+  # scripts/pest builds only the program, so `ctest -L MODULE` builds what else it needs.
+  add_test(NAME ${module}/build COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target ${module}_test)
+  set_tests_properties(${module}/build PROPERTIES LABELS ${module} FIXTURES_SETUP ${module} RESOURCE_LOCK build)
+  set_tests_properties(${module}/oracle_test PROPERTIES FIXTURES_REQUIRED ${module})
 endforeach()
 
 add_executable(engine_bench EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/scripts/benchmarks/engine_bench.cpp)

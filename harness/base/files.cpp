@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include "base/error.hpp"
+#include "base/host_error.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -17,14 +18,15 @@ std::string read_file(const fs::path& path) {
     while (file.get() >= 0 && (count = read(file.get(), block, sizeof block)) > 0)
         bytes.append(block, count);
     if (count < 0)
-        fail("{}: cannot read: {}", path.string(), std::strerror(errno));
+        fail_because(errno, path.string() + ": cannot read");
     return bytes;
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
     static std::atomic<unsigned> drafts;
-    std::error_code ignored; // opening the file reports the cause
-    fs::create_directories(path.parent_path(), ignored);
+    std::error_code ignored; // opening the file reports any other cause
+    if (fs::create_directories(path.parent_path(), ignored); is_host_trouble(ignored.value()))
+        fail_because(ignored.value(), path.string() + ": cannot write");
     // Renaming would replace a link, or a device such as /dev/stdout, instead of writing to it.
     const fs::file_status present = fs::symlink_status(path, ignored);
     const bool direct = fs::exists(present) && !fs::is_regular_file(present);
@@ -37,20 +39,23 @@ void write_file(const fs::path& path, std::string_view bytes) {
         good = count > 0;
         bytes.remove_prefix(good ? count : 0);
     }
+    // A network file system may tell of a full disk only when a descriptor is closed.
+    good = good && close(fcntl(file.get(), F_DUPFD_CLOEXEC, 0)) == 0;
     if (good && (direct || rename(draft.c_str(), path.c_str()) == 0))
         return;
     const int cause = errno;
     if (!direct)
         unlink(draft.c_str());
-    fail("{}: cannot write: {}", path.string(), std::strerror(cause));
+    fail_because(cause, path.string() + ": cannot write");
 }
 
 TemporaryFolder::TemporaryFolder(const fs::path& parent) {
-    std::error_code ignored;
-    fs::create_directories(parent, ignored);
+    std::error_code error;
+    fs::create_directories(parent, error);
     std::string name = fs::absolute(parent) / "pest-XXXXXX";
     if (mkdtemp(name.data()) == nullptr)
-        fail("{}: cannot make a folder: {}", parent.string(), std::strerror(errno));
+        throw HostError(fmt::format("{}: cannot make a folder: {}", parent.string(),
+                                    std::strerror(error ? error.value() : errno)));
     path_ = name;
 }
 

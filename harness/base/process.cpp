@@ -1,6 +1,7 @@
 #include "base/process.hpp"
 
 #include "base/error.hpp"
+#include "base/host_error.hpp"
 
 #include <algorithm>
 #include <array>
@@ -25,7 +26,7 @@ namespace {
 [[noreturn]] void reap_groups_when_orphaned(int socket) {
     setsid();
     dup2(socket, 0);
-    close_range(1, ~0U, 0);
+    closefrom(1);
     static std::array<int, 1U << 16U> groups;
     auto* end = groups.begin();
     for (int group = 0; read(0, &group, sizeof group) == sizeof group;) {
@@ -84,7 +85,7 @@ int prepare_and_exec(ChildStart& start) {
     }
     for (int number = 0; number < count; ++number)
         dup2(start.descriptors[number], number);
-    close_range(count, ~0U, 0);
+    closefrom(count);
     for (int number = 1; number < SIGRTMIN; ++number)
         signal(number, SIG_DFL);
     sigset_t none;
@@ -109,6 +110,22 @@ std::vector<const char*> environment_of(const Launch& launch) {
 }
 
 double seconds_of(timeval time) { return static_cast<double>(time.tv_sec) + time.tv_usec * 1e-6; }
+
+bool ends_within(int child, double seconds) {
+    int milliseconds = static_cast<int>(std::min(seconds * 1000, 2e9));
+    const Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
+    if (pollfd ended{process.get(), POLLIN, 0}; process.get() >= 0)
+        return poll(&ended, 1, milliseconds) > 0;
+    // Old kernels and some sandboxes have no descriptors for processes.
+    for (constexpr int nap = 2;; milliseconds -= nap) {
+        siginfo_t info{};
+        if (waitid(P_PID, child, &info, WEXITED | WNOWAIT | WNOHANG) != 0 || info.si_pid != 0)
+            return true;
+        if (milliseconds <= 0)
+            return false;
+        poll(nullptr, 0, nap);
+    }
+}
 
 } // namespace
 
@@ -141,7 +158,7 @@ Child::Child(const Launch& launch) {
         return;
     if (id_ > 0)
         wait();
-    fail("cannot start {}: {}", launch.words.front(), std::strerror(error));
+    fail_because(error, "cannot start " + launch.words.front());
 }
 
 Child::~Child() {
@@ -154,12 +171,8 @@ Child::~Child() {
 std::optional<int> Child::wait(double seconds) {
     if (status_)
         return status_;
-    if (seconds >= 0) {
-        const Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, id_, 0)));
-        pollfd ended{process.get(), POLLIN, 0};
-        if (poll(&ended, 1, static_cast<int>(std::min(seconds * 1000, 2e9))) <= 0)
-            return std::nullopt;
-    }
+    if (seconds >= 0 && !ends_within(id_, seconds))
+        return std::nullopt;
     // The group is killed while its leader is unreaped, so that its number cannot be another's yet.
     siginfo_t info{};
     while (waitid(P_PID, id_, &info, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
@@ -184,8 +197,14 @@ double Child::cpu_seconds() const {
 
 Descriptor memory_file(std::string_view bytes) {
     Descriptor file(memfd_create("pest", MFD_CLOEXEC));
-    if (pwrite(file.get(), bytes.data(), bytes.size(), 0) != std::ssize(bytes))
-        throw std::system_error(errno, std::generic_category(), "a file in memory");
+    if (file.get() < 0)
+        fail_because(errno, "cannot make a file in memory");
+    for (std::size_t done = 0; done < bytes.size();) {
+        const ssize_t count = pwrite(file.get(), &bytes[done], bytes.size() - done, static_cast<off_t>(done));
+        if (count <= 0)
+            fail_because(errno, "cannot write a file in memory");
+        done += count;
+    }
     return file;
 }
 

@@ -1,4 +1,6 @@
+#include "base/host_error.hpp"
 #include "base/installation.hpp"
+#include "base/new_folder.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/views/output.hpp"
@@ -86,6 +88,7 @@ int run_command_line(std::vector<std::string> words) {
 int main(int argc, char** argv) {
     // A closed pipe must unwind, to clean up. Unlike SIG_IGN, a handler is not passed on to children.
     std::signal(SIGPIPE, [](int) {});
+    std::signal(SIGXFSZ, [](int) {}); // a write past ulimit -f then fails, and is reported
     pest::register_fuzzers();
     pest::register_transform_parameter();
     try {
@@ -93,10 +96,13 @@ int main(int argc, char** argv) {
     } catch (const pest::ClosedPipe&) {
         return 128 + SIGPIPE;
     } catch (const pest::Error& error) {
-        pest::note(error.what());
+        pest::note(pest::with_kept_paths(error.what()));
+        return pest::bad_input;
+    } catch (const pest::HostError& error) {
+        pest::note(pest::with_kept_paths(error.what()));
         return pest::bad_input;
     } catch (const std::filesystem::filesystem_error& error) {
-        pest::note(fmt::format("{}: {}", error.path1().string(), error.code().message()));
+        pest::note(pest::with_kept_paths(error.path1().string() + ": " + error.code().message()));
         return pest::bad_input;
     } catch (const std::exception& error) {
         pest::note(fmt::format("internal error, please report it: {}", error.what()));

@@ -3,6 +3,7 @@
 #include "base/diff.hpp"
 #include "base/error.hpp"
 #include "base/installation.hpp"
+#include "base/new_folder.hpp"
 #include "base/text.hpp"
 #include "base/toml.hpp"
 #include "corpus/c_tokens.hpp"
@@ -14,11 +15,11 @@
 namespace pest {
 
 void create_module(const fs::path& folder) {
-    if (fs::exists(folder) && (!fs::is_directory(folder) || !fs::is_empty(folder)))
-        fail("{}: exists already; name a new folder", folder.string());
+    NewFolder made(folder);
     const fs::path original = data_folder() / "template";
     for (const fs::path& file : files_below(original))
-        write_file(folder / file.lexically_relative(original), read_file(file));
+        write_file(made.path() / file.lexically_relative(original), read_file(file));
+    made.keep();
 }
 
 std::string next_variant_name(const Module& module, const std::string& fault_class) {

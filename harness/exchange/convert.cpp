@@ -1,8 +1,8 @@
 #include "exchange/convert.hpp"
 
+#include "base/new_folder.hpp"
 #include "base/text.hpp"
 #include "compile/subject.hpp"
-#include "exchange/new_folder.hpp"
 #include "suites/suite.hpp"
 #include "suites/test_comp.hpp"
 

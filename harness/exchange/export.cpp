@@ -1,13 +1,13 @@
 #include "exchange/export.hpp"
 
 #include "base/installation.hpp"
+#include "base/new_folder.hpp"
 #include "base/text.hpp"
 #include "compile/glue.hpp"
 #include "compile/subject.hpp"
 #include "corpus/c_tokens.hpp"
 #include "corpus/module_files.hpp"
 #include "corpus/version.hpp"
-#include "exchange/new_folder.hpp"
 #include "fuzzers/fuzz_target.hpp"
 #include "suites/suite.hpp"
 
@@ -249,9 +249,10 @@ void copy_export_kit(const Module& module, const fs::path& out) {
 
 } // namespace
 
-void export_module(const Module& module, const fs::path& out) {
+void export_module(const Module& module, const fs::path& destination) {
     const Signature signature = signature_of(module);
-    NewFolder folder(out);
+    NewFolder folder(destination);
+    const fs::path out = folder.path();
     copy_export_kit(module, out);
     write_file(out / "control/settings.cpp", control_settings(module, signature));
 

@@ -1,5 +1,7 @@
 #include "exchange/import.hpp"
 
+#include "base/host_error.hpp"
+#include "base/new_folder.hpp"
 #include "base/text.hpp"
 #include "base/toml.hpp"
 #include "corpus/authoring.hpp"
@@ -7,7 +9,6 @@
 #include "corpus/module_files.hpp"
 #include "corpus/version.hpp"
 #include "exchange/convert.hpp"
-#include "exchange/new_folder.hpp"
 #include "generate/test_stream.hpp"
 #include "suites/archive.hpp"
 #include "suites/suite.hpp"
@@ -95,9 +96,11 @@ std::vector<ImportedVersion> add_versions(const fs::path& folder, const Version&
         try {
             add_version(module, reference, versions[index]);
         } catch (const Error& error) {
-            versions[index].problem = error.what();
+            versions[index].problem = with_kept_paths(error.what());
         } catch (const fs::filesystem_error& error) {
-            versions[index].problem = error.what();
+            if (is_host_trouble(error.code().value()))
+                throw;
+            versions[index].problem = with_kept_paths(error.what());
         }
         if (options.progress)
             options.progress(++done, versions.size());

@@ -1,6 +1,7 @@
 #include "lab/feedback.hpp"
 
 #include "base/error.hpp"
+#include "base/new_folder.hpp"
 #include "base/text.hpp"
 #include "lab/written_files.hpp"
 #include "report/markdown.hpp"
@@ -171,8 +172,10 @@ void write_grades(const fs::path& folder, const Lab& lab, const std::vector<Subm
                          fmt::format("{}\nFeedback for {}\n\n{}", lab.title, submission.student,
                                      feedback_text(lab, submission.sheet, marks[student]))});
     }
-    replace_written_files(folder, folder / ".grade-files", files,
+    NewFolder out(folder, NewFolder::IfFilled::update);
+    replace_written_files(out.path(), out.path() / ".grade-files", files,
                           "move it, or name another folder with --out");
+    out.keep();
 }
 
 } // namespace pest

@@ -1,5 +1,6 @@
 #include "lab/grader.hpp"
 
+#include "base/host_error.hpp"
 #include "base/text.hpp"
 #include "corpus/module_files.hpp"
 #include "execute/runner.hpp"
@@ -220,6 +221,8 @@ std::vector<Mark> mark_sheets(const Lab& lab, const LabSubjects& subjects,
         const std::size_t count = marks.size() < singly_until ? 1 : sheets_that_fit(rest);
         try {
             std::ranges::move(grader->mark(rest.first(count)), std::back_inserter(marks));
+        } catch (const HostError&) {
+            throw;
         } catch (const std::exception& error) {
             grader.emplace(lab, subjects, jobs);
             if (marks.size() < singly_until)

@@ -2,11 +2,11 @@
 
 #include "base/hash.hpp"
 #include "base/installation.hpp"
+#include "base/new_folder.hpp"
 #include "base/text.hpp"
 #include "base/toml.hpp"
 #include "corpus/module_files.hpp"
 #include "corpus/taxonomy.hpp"
-#include "exchange/new_folder.hpp"
 #include "lab/fresh_faults.hpp"
 #include "lab/grader.hpp"
 #include "lab/handout.hpp"
@@ -221,12 +221,13 @@ LabSummary create_lab(const Module& module, LabRecipe recipe, unsigned jobs, con
     if (lab.cap == 0)
         lab.cap = std::max(usual_cap, 2 * solution.size());
     lab.max_steps = std::min(module.limits.oracle_steps, std::max(least_max_steps, 10 * pool.most_steps()));
-    write_file(lab.folder / "lab.toml", lab_toml(lab));
+    write_file(folder.path() / "lab.toml", lab_toml(lab));
     if (!recipe.teaching_notes.empty())
-        write_file(lab.folder / "teaching-notes.md", recipe.teaching_notes);
-    LabSummary summary = finish_lab(read_lab(lab.folder), pool, kills, solution, jobs);
+        write_file(folder.path() / "teaching-notes.md", recipe.teaching_notes);
+    LabSummary summary = finish_lab(read_lab(folder.path()), pool, kills, solution, jobs);
     summary.notes.insert(summary.notes.begin(), notes.begin(), notes.end());
     folder.keep();
+    summary.lab.folder = lab.folder;
     return summary;
 }
 

@@ -2,6 +2,7 @@
 // are run. Rounds start small, since most mutants die at once and need not be watched after that.
 #include "mutation/mutation.hpp"
 
+#include "base/new_folder.hpp"
 #include "mutation/observers.hpp"
 #include "statistics/subsumption.hpp"
 
@@ -293,14 +294,15 @@ Share MutationResult::weak_score() const {
     return {static_cast<std::uint64_t>(std::ranges::count_if(outcomes, counts)), score().trials};
 }
 
-void export_mutants(const Metamutant& metamutant, const MutationResult& result, const fs::path& folder) {
+void export_mutants(const Metamutant& metamutant, const MutationResult& result, const fs::path& out) {
+    NewFolder folder(out, NewFolder::IfFilled::update);
     const auto path_of = [&](const Mutant& mutant) {
         const SourceFile& source = metamutant.sources[mutant.span.file];
         const bool header =
             std::ranges::count(metamutant.program.headers, source.path, &SourceFile::path) > 0;
-        return folder / (mutant.id + (header         ? source.path.extension().string()
-                                      : is_c(source) ? ".c"
-                                                     : ".cpp"));
+        return folder.path() / (mutant.id + (header         ? source.path.extension().string()
+                                             : is_c(source) ? ".c"
+                                                            : ".cpp"));
     };
     for (const Mutant& mutant : metamutant.mutants)
         if (fs::exists(path_of(mutant)) && read_file(path_of(mutant)) != mutated_text(metamutant, mutant))
@@ -310,6 +312,7 @@ void export_mutants(const Metamutant& metamutant, const MutationResult& result, 
         if (result.outcomes[index].status != MutantStatus::uncompilable)
             write_file(path_of(metamutant.mutants[index]),
                        mutated_text(metamutant, metamutant.mutants[index]));
+    folder.keep();
 }
 
 } // namespace pest

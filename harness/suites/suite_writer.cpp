@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "base/new_folder.hpp"
 #include "base/text.hpp"
 #include "corpus/program_files.hpp"
 #include "suites/suite.hpp"
@@ -82,13 +83,12 @@ void write_suite(const fs::path& suite, const Tests& tests, bool whole_program) 
         write_file(suite, format_suite(tests, form, whole_program));
         return;
     }
-    if (fs::exists(suite) && !fs::is_empty(suite))
-        fail("{}: the folder is not empty; name a new one", suite.string());
-    fs::create_directories(suite);
+    NewFolder folder(suite);
     const std::size_t digits = std::to_string(tests.size()).size();
     for (std::size_t test = 0; test < tests.size(); ++test)
-        write_file(suite / fmt::format("{:0{}}", test + 1, digits),
+        write_file(folder.path() / fmt::format("{:0{}}", test + 1, digits),
                    folder_suite_file(tests[test], whole_program));
+    folder.keep();
 }
 
 } // namespace pest
