@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/views/output.hpp"
+#include "compile/pruning_oracle.hpp"
 #include "execute/runner.hpp"
 #include "fuzzers/fuzz_campaign.hpp"
 #include "transform/transformed_search.hpp"
@@ -74,6 +75,8 @@ int run_command_line(std::vector<std::string> words) {
         return 0;
     }
     const int status = command.run(arguments);
+    for (const std::string& failure : pruning_failures())
+        note(failure);
     if (clock_verdicts() > 0)
         note(
             fmt::format("{} came from the clock and not from the step budget, so may depend on the machine's "

@@ -1,9 +1,14 @@
+#include "base/host_error.hpp"
+#include "base/installation.hpp"
 #include "base/parallel.hpp"
 #include "compile/cache.hpp"
+#include "compile/cache_space.hpp"
+#include "compile/linker.hpp"
 #include "compile/subject.hpp"
 #include "testing/testing.hpp"
 
 #include <atomic>
+#include <fstream>
 
 using namespace pest;
 
@@ -39,6 +44,79 @@ TEST_CASE("an entry is made once, and not at all by a maker that fails") {
     parallel_for(8, 4, [&](std::size_t, unsigned) { cached(key, make); });
     CHECK(made == 1);
     CHECK_FALSE(fs::exists(cached(key, make) / "half"));
+}
+
+TEST_CASE("a damaged or purged entry is made again") {
+    const TemporaryFolder unique;
+    int made = 0;
+    const auto entry = [&] {
+        return cached(Hash().add(unique.path().string()), [&](const fs::path& folder) {
+            write_file(folder / "program", "whole");
+            fs::permissions(folder / "program", fs::perms::owner_all);
+            ++made;
+            return std::vector<fs::path>();
+        });
+    };
+    const fs::path first = entry();
+    SUBCASE("a lost file") { fs::remove(first / "program"); }
+    SUBCASE("an emptied file") { fs::resize_file(first / "program", 0); }
+    SUBCASE("another byte") { std::fstream(first / "program") << 'W'; }
+    SUBCASE("a lost permission") { fs::permissions(first / "program", fs::perms::owner_read); }
+    SUBCASE("an emptied list") { fs::resize_file(first / "contents", 0); }
+    SUBCASE("a lost list") { fs::remove(first / "contents"); }
+    SUBCASE("a lost folder") { fs::remove_all(first.parent_path()); }
+    CHECK(read_file(entry() / "program") == "whole");
+    CHECK(fs::status(entry() / "program").permissions() == fs::perms::owner_all);
+    CHECK(made == 2);
+}
+
+TEST_CASE("the cache drops what was used longest ago, but nothing in use and nothing of the user's") {
+    const testing::Files cache({{"ab/notes.txt", "mine"}});
+    constexpr std::size_t entry_size = 1U << 20U;
+    constexpr std::uint64_t room_for_five = 11 * entry_size / 2;
+    std::vector<fs::path> entries;
+    const auto present = [&] {
+        std::string which;
+        for (const fs::path& entry : entries)
+            which += fs::exists(entry) ? '+' : '-';
+        return which;
+    };
+    const auto add_entries = [&](int count) {
+        CacheSpace command(cache.path(), room_for_five);
+        while (count-- > 0) {
+            const Hash key = Hash().add(entries.size());
+            const fs::path entry = entries.emplace_back(command.hold(key) / key.hex());
+            write_file(entry / "output", std::string(entry_size, 'x'));
+            fs::last_write_time(entry, fs::last_write_time(entry) + std::chrono::hours(entries.size()));
+            command.count_new_entry(entry);
+        }
+    };
+    add_entries(5);
+    CHECK(present() == "+++++");
+    CacheSpace still_running(cache.path(), room_for_five);
+    still_running.hold(Hash().add(0));
+    add_entries(2);
+    CHECK(present() == "+---+++");
+    CHECK(read_file(cache / "ab/notes.txt") == "mine");
+}
+
+TEST_CASE("a full disk is no fault of the source, and is not remembered") {
+    const testing::Files files({{"full", ""}});
+    write_file(files / "clang",
+               fmt::format("#!/bin/sh\n[ -e {} ] && set -- \"$@\" -o /dev/full\nexec {} \"$@\"",
+                           files / "full", clang_path().string()));
+    fs::permissions(files / "clang", fs::perms::owner_all);
+    const Compiler compiler{files / "clang"};
+    const SourceFile source{"a.c", "int main(void) { return 0; }"};
+    CHECK_THROWS_WITH_AS(compile(source, {"-c"}, {}, compiler), doctest::Contains("No space left"),
+                         HostError);
+    const fs::path object = compile(source, {"-c"});
+    CHECK_THROWS_AS(link_objects({object}, {"-fuse-ld=lld"}, "", compiler), HostError);
+    fs::remove(files / "full");
+    CHECK(read_file(compile(source, {"-c"}, {}, compiler)) == read_file(object));
+    CHECK(run_program({.words = {link_objects({object}, {"-fuse-ld=lld"}, "", compiler)}}).status == 0);
+    CHECK_THROWS_AS(link_objects({files / "purged.o"}, {}, ""), HostError);
+    CHECK_THROWS_AS(compile({"a.c", "#error No space left on device\n"}, {"-c"}), CompileError);
 }
 
 TEST_CASE("a source that does not compile or link is named as the user named it") {

@@ -1,5 +1,6 @@
 #include "compile/fork_server.hpp"
 
+#include "base/host_error.hpp"
 #include "base/installation.hpp"
 #include "compile/fork_server/protocol.hpp"
 
@@ -31,7 +32,7 @@ std::string request_for(const Launch& launch, const fs::path& library) {
 void refill(const Descriptor& file, std::string_view bytes = {}) {
     if (ftruncate(file.get(), 0) != 0 || lseek(file.get(), 0, SEEK_SET) != 0 ||
         write(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes))
-        throw std::system_error(errno, std::generic_category(), "a file in memory");
+        throw HostError("cannot write a file in memory; free some memory, or raise ulimit -f");
 }
 
 class ForkServer {
@@ -55,7 +56,7 @@ class ForkServer {
         send(socket_.get(), "", 1, MSG_NOSIGNAL);
         int status = 0;
         if (TEMP_FAILURE_RETRY(recv(socket_.get(), &status, sizeof status, 0)) != sizeof status)
-            throw std::runtime_error(launch.words.front() + " ended early\n" + contents_of(errors_));
+            throw HostError(launch.words.front() + " ended early, or cannot fork\n" + contents_of(errors_));
         Finished done{status, contents_of(output_), contents_of(errors_)};
         refill(output_);
         refill(errors_);
@@ -76,10 +77,12 @@ Finished run_preloaded(const Launch& launch, const fs::path& library) {
     static std::mutex mutex;
     static std::multimap<std::string, std::unique_ptr<ForkServer>> idle;
     const std::string& program = launch.words.front();
-    auto taken = (std::lock_guard(mutex), idle.extract(program));
+    std::unique_lock lock(mutex);
+    auto taken = idle.extract(program);
+    lock.unlock();
     auto server = taken ? std::move(taken.mapped()) : std::make_unique<ForkServer>(program);
     Finished done = server->run(launch, library);
-    const std::lock_guard lock(mutex);
+    lock.lock();
     idle.emplace(program, std::move(server));
     return done;
 }

@@ -53,7 +53,7 @@ std::vector<std::string> link_flags(const Program& program, bool cpp, bool sanit
 Subject build_with(const Module& module, const Signature& signature, const Program& source,
                    const BuildOptions& options) {
     Program program = with_glue(module, signature, source);
-    // The steps pass then leaves in each object what marked_oracle.cpp needs.
+    // The steps pass then leaves in each object what pruning_oracle.cpp needs.
     const bool plain =
         options.flags.empty() && options.probes.empty() && options.objects.empty() && !options.sanitize;
     for (SourceFile& file : program.files)

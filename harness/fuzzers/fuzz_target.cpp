@@ -2,7 +2,6 @@
 
 #include "base/installation.hpp"
 #include "base/process.hpp"
-#include "compile/cache.hpp"
 #include "compile/compiler.hpp"
 #include "compile/glue.hpp"
 #include "compile/linker.hpp"
@@ -66,22 +65,6 @@ FuzzLibrary library_of(const Module& module, const Signature& signature, const P
     return library;
 }
 
-// Returns the cached output.
-fs::path link_fuzz_file(const fs::path& linker, const std::vector<fs::path>& objects,
-                        const std::vector<std::string>& flags, const std::string& failure) {
-    const Hash key = key_of_objects({linker}, objects, flags);
-    const auto make = [&](const fs::path& folder) {
-        std::vector<std::string> words{linker, "-o", folder / "output"};
-        words.insert(words.end(), objects.begin(), objects.end());
-        words.insert(words.end(), flags.begin(), flags.end());
-        const Finished done = run_program({.words = words, .environment = {"AFL_QUIET=1"}});
-        if (done.status != 0)
-            fail("{}\n{}", failure, done.errors);
-        return std::vector<fs::path>();
-    };
-    return cached(key, make) / "output";
-}
-
 fs::path build_library(const FuzzLibrary& library, const Compiler& compiler = {}) {
     std::vector<fs::path> objects;
     objects.reserve(library.files.size());
@@ -89,8 +72,8 @@ fs::path build_library(const FuzzLibrary& library, const Compiler& compiler = {}
         objects.push_back(compile(file, file.flags, library.headers, compiler));
     std::vector<std::string> flags = library.link_flags;
     flags.insert(flags.end(), {"--driver-mode=g++", "-fuse-ld=lld", "-Wl,--threads=1"});
-    return link_fuzz_file(clang_path(), objects, flags,
-                          library.files.front().path.string() + " does not link as a fuzz target:");
+    return link_objects(objects, flags,
+                        library.files.front().path.string() + " does not link as a fuzz target:");
 }
 
 fs::path build_judge(FuzzTool tool) {
@@ -98,11 +81,12 @@ fs::path build_judge(FuzzTool tool) {
                               tool_path("fuzz_campaign.o")};
     std::vector<std::string> flags = judge_link_flags();
     if (tool == FuzzTool::afl)
-        return link_fuzz_file(afl_program("afl-clang-fast++"), objects, flags,
-                              "the strategy afl cannot link its target; reinstall the package afl++");
+        return link_objects(objects, flags,
+                            "the strategy afl cannot link its target; reinstall the package afl++",
+                            {afl_program("afl-clang-fast++"), {"AFL_QUIET=1"}});
     flags.insert(flags.end(), {"--driver-mode=g++", "-fuse-ld=lld"});
-    return link_fuzz_file(
-        clang_path(), objects, flags,
+    return link_objects(
+        objects, flags,
         "the strategy libfuzzer cannot link its target; install the package libclang-rt-19-dev");
 }
 

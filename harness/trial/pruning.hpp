@@ -1,7 +1,7 @@
 // Runs variants on a batch, and spares them the tests that they are certain to pass, once that pays.
 #pragma once
 
-#include "execute/reach.hpp"
+#include "execute/pruner.hpp"
 #include "generate/workbench.hpp"
 
 namespace pest {
@@ -25,8 +25,8 @@ class Pruning {
     const Workbench& bench_;
     const Batch& batch_;
     std::vector<std::size_t> variants_; // in order
-    double seconds_lost_ = 0;           // so far, for want of a marked oracle
-    std::optional<Reach> reach_;
+    double seconds_lost_ = 0;           // so far, for want of a pruning oracle
+    std::optional<Pruner> pruner_;
     bool traced_ = false;
     bool given_up_ = false;
 };

@@ -1,7 +1,7 @@
 // What a protected cell costs beside a bare loop and a process per test: engine_bench [MODULE]...
 #include "base/process.hpp"
 #include "execute/input_model.hpp"
-#include "execute/reach.hpp"
+#include "execute/pruner.hpp"
 
 #include <algorithm>
 #include <ctime>
@@ -74,15 +74,15 @@ class Matrix {
   public:
     explicit Matrix(const Batch& batch)
         : tests_(batch.size()), variants_(build_variants(batch.module(), default_jobs())),
-          reach_(batch, variants_) {
-        reach_.trace(1);
+          pruner_(batch, variants_) {
+        pruner_.trace(1);
         for (std::size_t variant = 0; variant < variants_.size(); ++variant) {
             Runner& runner = *runners_.emplace_back(std::make_unique<Runner>(batch, variants_[variant]));
             std::vector<Verdict>& verdicts = verdicts_.emplace_back(tests_);
-            const std::size_t ran = reach_.judge(variant, runner, 0, verdicts);
+            const std::size_t ran = pruner_.judge(variant, runner, 0, verdicts);
             if (!std::ranges::equal(verdicts, runner.run()))
                 fail("pruning changes a verdict of {}", batch.module().variants[variant].name);
-            std::vector<Cell> cells = reach_.needed_cells(variant, 0, tests_);
+            std::vector<Cell> cells = pruner_.needed_cells(variant, 0, tests_);
             std::erase_if(cells, [&](const Cell& cell) { return verdicts[cell.test] <= Verdict::wrong; });
             stopped_seconds += seconds_of(runner, [&] { runner.run(cells); });
             stopped += cells.size();
@@ -92,15 +92,15 @@ class Matrix {
     }
 
     std::size_t size() const { return variants_.size() * tests_; }
-    double marking_seconds() {
-        return seconds_of(reach_, [&] { reach_.trace(1); });
+    double tracing_seconds() {
+        return seconds_of(pruner_, [&] { pruner_.trace(1); });
     }
 
     double calm_seconds() {
         double sum = 0;
         for (std::size_t variant = 0; variant < variants_.size(); ++variant) {
             sum += seconds_of(*runners_[variant], [&] {
-                std::vector<Cell> cells = reach_.needed_cells(variant, 0, tests_);
+                std::vector<Cell> cells = pruner_.needed_cells(variant, 0, tests_);
                 std::erase_if(
                     cells, [&](const Cell& cell) { return verdicts_[variant][cell.test] > Verdict::wrong; });
                 runners_[variant]->run(cells);
@@ -117,7 +117,7 @@ class Matrix {
   private:
     std::size_t tests_;
     std::vector<Subject> variants_;
-    Reach reach_;
+    Pruner pruner_;
     std::vector<std::unique_ptr<Runner>> runners_;
     std::vector<std::vector<Verdict>> verdicts_;
 };
@@ -126,7 +126,7 @@ class Matrix {
 struct Costs {
     double bare = 0;
     double guarded = 0;
-    double marking = 0;
+    double pruning = 0;
     double variants = 0;
     double stopping = 0;
     double cells = 0;
@@ -136,16 +136,16 @@ struct Costs {
 
     void add(const Costs& more, double weight) {
         for (const auto part :
-             {&Costs::bare, &Costs::guarded, &Costs::marking, &Costs::variants, &Costs::stopping,
+             {&Costs::bare, &Costs::guarded, &Costs::pruning, &Costs::variants, &Costs::stopping,
               &Costs::cells, &Costs::run, &Costs::failed, &Costs::stopped})
             this->*part += more.*part * weight;
     }
 
     void print(std::string_view name) const {
         fmt::print(
-            "{:<10} bare {:>4.0f} ns  protected {:.2f}x  matrix {:.2f}x (marking {:.2f}x)  run {:>4.1f}%  "
+            "{:<10} bare {:>4.0f} ns  protected {:.2f}x  matrix {:.2f}x (pruning {:.2f}x)  run {:>4.1f}%  "
             "fail {:>4.1f}%  stop {:.2f}% at {:.1f} us\n",
-            name, bare / (cells - stopped) * 1e9, guarded / bare, (marking + variants) / bare, marking / bare,
+            name, bare / (cells - stopped) * 1e9, guarded / bare, (pruning + variants) / bare, pruning / bare,
             100 * run / cells, 100 * failed / cells, 100 * stopped / cells,
             stopped > 0 ? stopping / stopped * 1e6 : 0);
     }
@@ -184,13 +184,13 @@ void measure(const Module& module, Costs& corpus) {
     const BareLoop bare_loop = load_bare_loop(module, batch.signature());
     Matrix matrix(batch);
 
-    Costs best{.bare = 1e9, .guarded = 1e9, .marking = 1e9, .variants = 1e9};
+    Costs best{.bare = 1e9, .guarded = 1e9, .pruning = 1e9, .variants = 1e9};
     for (int round = 0; round < rounds; ++round) {
         const double before = thread_seconds();
         bare_loop(plain);
         best.bare = std::min(best.bare, thread_seconds() - before);
         best.guarded = std::min(best.guarded, seconds_of(oracle, [&] { oracle.run(); }));
-        best.marking = std::min(best.marking, matrix.marking_seconds());
+        best.pruning = std::min(best.pruning, matrix.tracing_seconds());
         best.variants = std::min(best.variants, matrix.calm_seconds());
     }
     if (std::ranges::any_of(oracle.run(), kills) || oracle.forked_cells() != 0)

@@ -162,7 +162,7 @@ void note_floating_point_access(Module& module) {
     note->setLinkage(GlobalValue::WeakAnyLinkage);
 }
 
-// For the marks tool, which compares variants with their oracle.
+// For the pruning tool, which compares variants with their oracle.
 void embed_bitcode(Module& module) {
     GlobalVariable* const request = module.getNamedGlobal("__pest_keep_bitcode");
     if (request == nullptr)

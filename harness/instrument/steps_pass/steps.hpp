@@ -1,4 +1,5 @@
-// A step is first a call to a placeholder, and then the code that counts it. The marks tool works in between.
+// A step is first a call to a placeholder, and then the code that counts it. The pruning tool works in
+// between.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

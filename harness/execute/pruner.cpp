@@ -1,4 +1,4 @@
-#include "execute/reach.hpp"
+#include "execute/pruner.hpp"
 
 #include "execute/engine.hpp"
 
@@ -13,12 +13,12 @@ constexpr std::size_t tests_a_word = 64;
 
 } // namespace
 
-Reach::Reach(const Batch& batch, const std::vector<Subject>& variants)
-    : batch_(batch), marked_(build_marked_oracle(batch.module(), batch.state().oracle, variants)),
+Pruner::Pruner(const Batch& batch, const std::vector<Subject>& variants)
+    : batch_(batch), oracle_(build_pruning_oracle(batch.module(), batch.state().oracle, variants)),
       needed_(variants.size()), spared_(variants.size()) {}
 
-std::size_t Reach::trace(unsigned jobs) {
-    if (marked_.subject.executable.empty())
+std::size_t Pruner::trace(unsigned jobs) {
+    if (oracle_.subject.executable.empty())
         return 0;
     const std::size_t variants = needed_.size();
     const std::size_t words = (batch_.size() + tests_a_word - 1) / tests_a_word;
@@ -28,7 +28,7 @@ std::size_t Reach::trace(unsigned jobs) {
     const std::size_t words_a_run = std::clamp<std::size_t>(8192 / variants, 1, 64);
     const std::size_t runs = (words + words_a_run - 1) / words_a_run;
     while (runners_.size() < std::min<std::size_t>(runs, jobs))
-        runners_.push_back(std::make_unique<Runner>(batch_, marked_.subject));
+        runners_.push_back(std::make_unique<Runner>(batch_, oracle_.subject));
     parallel_for(runs, std::min<std::size_t>(runs, jobs), [&](std::size_t run, unsigned job) {
         const std::size_t first = run * words_a_run * tests_a_word;
         Runner& runner = *runners_[job];
@@ -52,15 +52,15 @@ std::size_t Reach::trace(unsigned jobs) {
         std::size_t spared = batch_.size();
         for (const std::uint64_t bits : needed_[variant])
             spared -= std::popcount(bits);
-        spared_[variant] = marked_.followed[variant] ? spared : 0;
+        spared_[variant] = oracle_.followed[variant] ? spared : 0;
     }
     return std::reduce(spared_.begin(), spared_.end());
 }
 
-std::vector<Cell> Reach::needed_cells(std::size_t variant, std::size_t first, std::size_t count) const {
+std::vector<Cell> Pruner::needed_cells(std::size_t variant, std::size_t first, std::size_t count) const {
     std::vector<Cell> cells;
     for (std::size_t word = first / tests_a_word; word * tests_a_word < first + count; ++word) {
-        std::uint64_t bits = marked_.followed[variant] ? needed_[variant][word] : UINT64_MAX;
+        std::uint64_t bits = oracle_.followed[variant] ? needed_[variant][word] : UINT64_MAX;
         for (; bits != 0; bits &= bits - 1)
             if (const std::size_t test = word * tests_a_word + std::countr_zero(bits); test - first < count)
                 cells.push_back({.test = static_cast<std::uint32_t>(test)});
@@ -68,8 +68,8 @@ std::vector<Cell> Reach::needed_cells(std::size_t variant, std::size_t first, st
     return cells;
 }
 
-std::size_t Reach::judge(std::size_t variant, Runner& runner, std::size_t first,
-                         std::span<Verdict> verdicts) const {
+std::size_t Pruner::judge(std::size_t variant, Runner& runner, std::size_t first,
+                          std::span<Verdict> verdicts) const {
     // Listing nearly every test would cost more than it saves.
     if (spared_[variant] < batch_.size() / 32 + 1) {
         std::ranges::copy(runner.run(first, verdicts.size()), verdicts.begin());
@@ -83,7 +83,7 @@ std::size_t Reach::judge(std::size_t variant, Runner& runner, std::size_t first,
     return cells.size();
 }
 
-double Reach::cpu_seconds() const {
+double Pruner::cpu_seconds() const {
     double sum = 0;
     for (const auto& runner : runners_)
         sum += runner->cpu_seconds();

@@ -1,6 +1,6 @@
-#include "instrument/marks/guards.hpp"
+#include "instrument/pruning/guards.hpp"
 
-#include "instrument/marks/effects.hpp"
+#include "instrument/pruning/effects.hpp"
 #include "instrument/steps_pass/steps.hpp"
 
 #include <pest/entry.h>

@@ -4,17 +4,17 @@
 // own, a follower runs them, on values of its own, as far as its next paired one. The oracle must arrive at
 // that same instruction with equal operands, and on the way neither side may change memory that the other can
 // see. If all of that holds throughout, the variant has the oracle's effects in the oracle's order. Anything
-// else sets the variant's mark, which also stops its followers. Their steps count with the oracle's, so a run
-// within the budget shows that each unmarked variant is within it too.
+// else sets the variant's flag, which also stops its followers. Their steps count with the oracle's, so a run
+// within the budget shows that each unflagged variant is within it too.
 #pragma once
 
-#include "instrument/marks/pairing.hpp"
+#include "instrument/pruning/pairing.hpp"
 
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 namespace pest::instrument {
 
-struct MarkedCopy {
+struct WovenOracle {
     llvm::ValueToValueMapTy of; // the oracle's values
     std::unique_ptr<llvm::Module> module;
     llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> latest; // where followers find the oracle's values
@@ -23,16 +23,16 @@ struct MarkedCopy {
     template <class Kind> Kind* copy_of(const Kind* value) { return llvm::cast<Kind>(&*of[value]); }
 };
 
-// One variant, as the marked copy refers to it.
+// One variant, as the oracle's copy refers to it.
 struct Follower {
-    MarkedCopy& marked;
+    WovenOracle& woven;
     const GlobalPairs& globals;
-    llvm::Constant* mark;                                                // a byte
+    llvm::Constant* flag;                                                // a byte
     llvm::DenseMap<const llvm::Constant*, llvm::Constant*> constants{0}; // the variant's, as copied so far
 
-    // Null for one that the marked copy cannot have, such as a function that the oracle lacks.
+    // Null for one that the oracle's copy cannot have, such as a function that the oracle lacks.
     llvm::Constant* copy_of(llvm::Constant* constant);
-    void mark_on_entry(const llvm::Function& oracle);
+    void flag_on_entry(const llvm::Function& oracle);
 };
 
 // Spoils `variant` for any further pairing.

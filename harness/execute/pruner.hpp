@@ -1,15 +1,15 @@
 // Which tests of a batch can tell each variant from the oracle. The others pass without a run.
 #pragma once
 
-#include "compile/marked_oracle.hpp"
+#include "compile/pruning_oracle.hpp"
 #include "execute/runner.hpp"
 
 namespace pest {
 
-class Reach {
+class Pruner {
   public:
-    // Builds the marked oracle.
-    Reach(const Batch& batch, const std::vector<Subject>& variants);
+    // Builds the pruning oracle.
+    Pruner(const Batch& batch, const std::vector<Subject>& variants);
 
     // Runs it on the batch's present tests. Returns how many cells that spares.
     std::size_t trace(unsigned jobs);
@@ -26,7 +26,7 @@ class Reach {
 
   private:
     const Batch& batch_;
-    MarkedOracle marked_;
+    PruningOracle oracle_;
     std::vector<std::unique_ptr<Runner>> runners_;
     std::vector<std::vector<std::uint64_t>> needed_; // by variant, a bit for each test
     std::vector<std::size_t> spared_;                // by variant

@@ -1,6 +1,6 @@
-#include "instrument/marks/pairing.hpp"
+#include "instrument/pruning/pairing.hpp"
 
-#include "instrument/marks/alignment.hpp"
+#include "instrument/pruning/alignment.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -175,7 +175,7 @@ bool Pairing::touches_private(const Instruction& instruction) const {
     return any_of(accesses, [&](const Access& access) { return is_private(base_of(access.pointer)); });
 }
 
-// Whether the variant can do it for itself with a good chance of leaving no mark.
+// Whether the variant can do it for itself with a good chance of leaving no flag.
 bool Pairing::can_run_twice(const Instruction& own) const {
     if (const auto* load = dyn_cast<LoadInst>(&own))
         return load->isSimple() && extent_of(base_of(load->getPointerOperand())) > 0;

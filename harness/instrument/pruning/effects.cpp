@@ -1,4 +1,4 @@
-#include "instrument/marks/effects.hpp"
+#include "instrument/pruning/effects.hpp"
 
 #include "instrument/steps_pass/steps.hpp"
 

@@ -1,6 +1,6 @@
-#include "instrument/marks/follower.hpp"
+#include "instrument/pruning/follower.hpp"
 
-#include "instrument/marks/guards.hpp"
+#include "instrument/pruning/guards.hpp"
 #include "instrument/steps_pass/steps.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -13,7 +13,7 @@ using namespace llvm;
 namespace pest::instrument {
 namespace {
 
-// Past any of these a variant is marked instead. The sizes are in instructions.
+// Past any of these a variant is flagged instead. The sizes are in instructions.
 constexpr std::size_t most_inlined = 1500;
 constexpr std::size_t most_for_one_variant = 3000;
 constexpr std::uint64_t most_local_bytes = 32768;
@@ -45,13 +45,13 @@ GlobalVariable* private_copy(const GlobalVariable& variable, Constant* start, Mo
 class Weaver {
   public:
     Weaver(Follower& follower, Function& oracle, Function& variant, const Pairing& pairing)
-        : follower_(follower), marked_(follower.marked), oracle_(oracle), variant_(variant),
-          pairing_(pairing), copy_(*marked_.copy_of(&oracle)), builder_(oracle.getContext()) {}
+        : follower_(follower), woven_(follower.woven), oracle_(oracle), variant_(variant), pairing_(pairing),
+          copy_(*woven_.copy_of(&oracle)), builder_(oracle.getContext()) {}
 
     void weave() {
         inline_unpaired_calls();
         if (!reserve_locals())
-            return follower_.mark_on_entry(oracle_);
+            return follower_.flag_on_entry(oracle_);
         for (Instruction& instruction : instructions(variant_))
             for (const Access& access : accesses_of(instruction))
                 bases_[&instruction].push_back(base_of(access.pointer));
@@ -68,7 +68,7 @@ class Weaver {
 
   private:
     AllocaInst* new_slot(Type* type) { return IRBuilder<>(&copy_.front().front()).CreateAlloca(type); }
-    void mark() { builder_.CreateStore(builder_.getInt8(1), follower_.mark); }
+    void raise_flag() { builder_.CreateStore(builder_.getInt8(1), follower_.flag); }
 
     void inline_unpaired_calls() {
         SmallVector<CallBase*> calls;
@@ -99,7 +99,7 @@ class Weaver {
             return false;
         if (bytes > 64) {
             FunctionType* const type = FunctionType::get(builder_.getVoidTy(), builder_.getPtrTy(), false);
-            IRBuilder<>(marked_.copy_of(first_work(oracle_.front())))
+            IRBuilder<>(woven_.copy_of(first_work(oracle_.front())))
                 .CreateCall(InlineAsm::get(type, "", "r", true),
                             new_slot(ArrayType::get(builder_.getInt8Ty(), bytes)));
         }
@@ -114,10 +114,10 @@ class Weaver {
             return known;
         const Value* const twin = pairing_.partner(value);
         if (twin != nullptr && (isa<Argument>(twin) || is_fixed_local(*twin)))
-            return marked_.copy_of(twin);
+            return woven_.copy_of(twin);
         if (!isa<Instruction>(value) || !value->getType()->isSized())
             return nullptr;
-        AllocaInst*& slot = twin != nullptr ? marked_.latest[twin] : slots_[value];
+        AllocaInst*& slot = twin != nullptr ? woven_.latest[twin] : slots_[value];
         if (is_fixed_local(*value)) {
             if (slot == nullptr)
                 slot = cast<AllocaInst>(
@@ -126,7 +126,7 @@ class Weaver {
         }
         if (slot == nullptr) {
             slot = new_slot(value->getType());
-            if (auto* made = twin != nullptr ? cast<Instruction>(marked_.copy_of(twin)) : nullptr)
+            if (auto* made = twin != nullptr ? cast<Instruction>(woven_.copy_of(twin)) : nullptr)
                 IRBuilder<>(&**made->getInsertionPointAfterDef()).CreateStore(made, slot);
         }
         return at_hand_[value] = builder_.CreateLoad(value->getType(), slot);
@@ -138,11 +138,11 @@ class Weaver {
         BasicBlock* const twin_block = pairing_.partner(&block);
         Instruction* variant_next = twin_block != nullptr ? first_work(*twin_block) : nullptr;
         for (Instruction* own = first_work(block); own != nullptr; own = own->getNextNode()) {
-            Instruction* const place = marked_.copy_of(own);
+            Instruction* const place = woven_.copy_of(own);
             Instruction* const twin = pairing_.partner(own);
             builder_.SetInsertPoint(place);
             if (block.isLandingPad() && twin_block == nullptr && own == first_work(block))
-                mark();
+                raise_flag();
             if (variant_next != nullptr && variant_next != twin)
                 go_alone(variant_next, place);
             if (twin != nullptr)
@@ -153,12 +153,12 @@ class Weaver {
         }
     }
 
-    void mark_if(Value* condition) {
+    void flag_if(Value* condition) {
         if (const auto* known = dyn_cast<ConstantInt>(condition))
-            return known->isOne() ? mark() : void();
+            return known->isOne() ? raise_flag() : void();
         Instruction* const place = &*builder_.GetInsertPoint();
         builder_.SetInsertPoint(SplitBlockAndInsertIfThen(condition, place, false));
-        mark();
+        raise_flag();
         builder_.SetInsertPoint(place);
     }
 
@@ -178,34 +178,34 @@ class Weaver {
                 continue;
             Value* value = value_of(other);
             if (value == nullptr)
-                return mark();
+                return raise_flag();
             if (value->getType() != operand->getType())
-                value = after_narrower_store(builder_, *cast<StoreInst>(marked_.copy_of(&own)), value);
+                value = after_narrower_store(builder_, *cast<StoreInst>(woven_.copy_of(&own)), value);
             differs = builder_.CreateOr(
-                bits_differ(builder_, marked_.copy_of(&own)->getOperand(operand.getOperandNo()), value),
+                bits_differ(builder_, woven_.copy_of(&own)->getOperand(operand.getOperandNo()), value),
                 differs);
         }
-        mark_if(differs);
+        flag_if(differs);
     }
 
     // For what the oracle does and the variant does not.
     void require_unseen(Instruction& own) {
-        Instruction* const copy = marked_.copy_of(&own);
-        const auto written = marked_.writes.of(own);
+        Instruction* const copy = woven_.copy_of(&own);
+        const auto written = woven_.writes.of(own);
         const auto is_private = [&](const Value* pointer) { return pairing_.is_private(base_of(pointer)); };
         if (!written || isa<ReturnInst, ResumeInst, AllocaInst>(own))
-            return mark();
+            return raise_flag();
         if (!all_of(*written, is_private))
-            return mark_if(would_change_memory(builder_, *copy));
+            return flag_if(would_change_memory(builder_, *copy));
         const auto* call = dyn_cast<CallBase>(&own);
         if (call == nullptr || call->getCalledFunction()->isDeclaration())
             return;
-        // The mark stays if the call does not return, and keeps the callee's followers still.
-        Value* const before = builder_.CreateLoad(builder_.getInt8Ty(), follower_.mark);
-        mark();
+        // The flag stays if the call does not return, and keeps the callee's followers still.
+        Value* const before = builder_.CreateLoad(builder_.getInt8Ty(), follower_.flag);
+        raise_flag();
         IRBuilder<>(isa<InvokeInst>(copy) ? &cast<InvokeInst>(copy)->getNormalDest()->front()
                                           : copy->getNextNode())
-            .CreateStore(before, follower_.mark);
+            .CreateStore(before, follower_.flag);
     }
 
     // The variant's side.
@@ -221,19 +221,19 @@ class Weaver {
 
     void go_alone(Instruction* start, Instruction* place) {
         if (!has_room())
-            return mark();
+            return raise_flag();
         BasicBlock* const before = place->getParent();
         rejoined_ = before->splitBasicBlock(place);
         before->getTerminator()->eraseFromParent();
         builder_.SetInsertPoint(lost_ = new_block());
-        mark();
+        raise_flag();
         builder_.CreateBr(rejoined_);
 
         stretches_.clear();
         builder_.SetInsertPoint(before);
         builder_.CreateStore(builder_.getInt32(most_steps_alone), steps_left_);
         Value* const stopped =
-            builder_.CreateIsNotNull(builder_.CreateLoad(builder_.getInt8Ty(), follower_.mark));
+            builder_.CreateIsNotNull(builder_.CreateLoad(builder_.getInt8Ty(), follower_.flag));
         builder_.CreateCondBr(stopped, rejoined_, block_from(start));
         for (std::size_t next = 0; next < stretches_.size(); ++next) {
             auto [instruction, block] = stretches_.begin()[next];
@@ -319,7 +319,7 @@ class Weaver {
     }
 
     Follower& follower_;
-    MarkedCopy& marked_;
+    WovenOracle& woven_;
     Function& oracle_;
     Function& variant_;
     const Pairing& pairing_;
@@ -349,16 +349,16 @@ Constant* Follower::copy_of(Constant* constant) {
         return constant;
     const auto* global = dyn_cast<GlobalValue>(constant);
     if (const GlobalValue* own = global != nullptr ? globals.in_oracle(*global) : nullptr)
-        return marked.copy_of(own);
+        return woven.copy_of(own);
     if (const auto* function = dyn_cast<Function>(constant)) {
         const StringRef name = function->getName();
-        const GlobalValue* const present = marked.module->getNamedValue(name);
+        const GlobalValue* const present = woven.module->getNamedValue(name);
         if (!function->isDeclaration() || (present != nullptr && !present->isDeclaration()) ||
             !(function->isIntrinsic() ||
               is_contained({"memcmp", "bcmp", "memchr", step_placeholder.data()}, name)))
             return nullptr;
         return cast<Constant>(
-            marked.module->getOrInsertFunction(name, function->getFunctionType()).getCallee());
+            woven.module->getOrInsertFunction(name, function->getFunctionType()).getCallee());
     }
     if (global != nullptr
             ? !isa<GlobalVariable>(global) || global->isDeclaration()
@@ -372,7 +372,7 @@ Constant* Follower::copy_of(Constant* constant) {
             return nullptr;
     Constant* copy = nullptr;
     if (const auto* variable = dyn_cast<GlobalVariable>(constant))
-        copy = private_copy(*variable, parts[0], *marked.module);
+        copy = private_copy(*variable, parts[0], *woven.module);
     else if (const auto* expression = dyn_cast<ConstantExpr>(constant))
         copy = expression->getWithOperands(parts);
     else if (auto* record = dyn_cast<StructType>(constant->getType()))
@@ -382,14 +382,14 @@ Constant* Follower::copy_of(Constant* constant) {
     return constants[constant] = copy;
 }
 
-void Follower::mark_on_entry(const Function& oracle) {
-    IRBuilder<> builder(marked.copy_of(first_work(const_cast<BasicBlock&>(oracle.front()))));
-    builder.CreateStore(builder.getInt8(1), mark);
+void Follower::flag_on_entry(const Function& oracle) {
+    IRBuilder<> builder(woven.copy_of(first_work(const_cast<BasicBlock&>(oracle.front()))));
+    builder.CreateStore(builder.getInt8(1), flag);
 }
 
 void follow(Follower& follower, Function& oracle, Function& variant, const Pairing& pairing) {
     if (is_rigid(oracle) || is_rigid(variant))
-        follower.mark_on_entry(oracle);
+        follower.flag_on_entry(oracle);
     else
         Weaver(follower, oracle, variant, pairing).weave();
 }

@@ -1,6 +1,6 @@
-#include "instrument/marks/globals.hpp"
+#include "instrument/pruning/globals.hpp"
 
-#include "instrument/marks/normal_form.hpp"
+#include "instrument/pruning/normal_form.hpp"
 
 #include <llvm/IR/Operator.h>
 

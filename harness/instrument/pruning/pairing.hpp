@@ -1,8 +1,8 @@
 // Which instructions of a variant's function the oracle's can carry out for it.
 #pragma once
 
-#include "instrument/marks/effects.hpp"
-#include "instrument/marks/globals.hpp"
+#include "instrument/pruning/effects.hpp"
+#include "instrument/pruning/globals.hpp"
 
 namespace pest::instrument {
 

@@ -1,4 +1,4 @@
-#include "instrument/marks/normal_form.hpp"
+#include "instrument/pruning/normal_form.hpp"
 
 #include "instrument/steps_pass/steps.hpp"
 

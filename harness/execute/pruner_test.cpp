@@ -1,6 +1,6 @@
 #include "execute/engine_testing.hpp"
 #include "execute/input_model.hpp"
-#include "execute/reach.hpp"
+#include "execute/pruner.hpp"
 #include "suites/suite.hpp"
 
 #include <algorithm>
@@ -17,13 +17,13 @@ std::vector<std::size_t> cells_needed(const Module& module, const std::vector<Su
                                       const Tests& tests) {
     Batch batch(module);
     batch.load(tests);
-    Reach reach(batch, variants);
-    reach.trace(2);
+    Pruner pruner(batch, variants);
+    pruner.trace(2);
     std::vector<std::size_t> needed;
     for (std::size_t variant = 0; variant < variants.size(); ++variant) {
         Runner runner(batch, variants[variant]);
         std::vector<Verdict> pruned(tests.size());
-        needed.push_back(reach.judge(variant, runner, 0, pruned));
+        needed.push_back(pruner.judge(variant, runner, 0, pruned));
         CHECK_MESSAGE(std::ranges::equal(pruned, runner.run()), module.name, " variant ", variant);
     }
     return needed;
@@ -56,15 +56,15 @@ void check_changes(const Module& module, const std::vector<Change>& changes) {
         tests.add(std::to_string(tests.size()));
     Batch batch(module);
     batch.load(tests);
-    Reach reach(batch, variants);
-    reach.trace(1);
+    Pruner pruner(batch, variants);
+    pruner.trace(1);
     for (std::size_t at = 0; at < changes.size(); ++at) {
         Runner runner(batch, variants[at]);
         const auto verdicts = runner.run();
         std::string cells;
         for (const Verdict verdict : verdicts)
             cells += verdict == Verdict::pass ? '.' : '!'; // a ! that stays is a wrong verdict
-        for (const Cell& cell : reach.needed_cells(at, 0, tests.size()))
+        for (const Cell& cell : pruner.needed_cells(at, 0, tests.size()))
             cells[cell.test] = name_of(verdicts[cell.test]).front();
         CHECK_MESSAGE(cells == changes[at].cells, changes[at].from, " -> ", changes[at].to);
     }
@@ -95,7 +95,7 @@ TEST_CASE("a test runs only if the change alters a value or a path that matters"
                    {"a > 3", "a * 0.5 > 1.6", "......"}});
 }
 
-TEST_CASE("a store, a call or an output that only one side has is marked unless it changes nothing") {
+TEST_CASE("a store, a call or an output that only one side has is run unless it changes nothing") {
     check_changes(module_of("a.c", R"(#include <stdio.h>
         #include <stdlib.h>
         int seen, cells[4];
@@ -121,7 +121,7 @@ TEST_CASE("a store, a call or an output that only one side has is marked unless 
                    {"check(a);", "if (a == 3) (void)*(volatile int*)8;", "...c."}});
 }
 
-TEST_CASE("a read that may fault or leave its object is marked") {
+TEST_CASE("a read that may fault or leave its object is run") {
     check_changes(module_of("a.c", R"(#include <stdlib.h>
         #include <string.h>
         static int zeros[2];
@@ -140,7 +140,7 @@ TEST_CASE("a read that may fault or leave its object is marked") {
                    {"0 /**/", "(long)near % 1001 == 1000 + a", "pppp"}});
 }
 
-TEST_CASE("a narrower member, or a search of a constant string, is marked only where it differs") {
+TEST_CASE("a narrower member, or a search of a constant string, is run only where it differs") {
     check_changes(module_of("a.c", R"(#include <string.h>
         struct pair { int low; int high; } both;
         __attribute__((noinline)) static void set(int a) { both.low = 100 * a; }
@@ -185,7 +185,7 @@ TEST_CASE("a changed variable or table is followed if only its file can see it, 
                    {"a * a", "a + a", "...w"}});
 }
 
-TEST_CASE("code that cannot be followed is marked where it is entered, and a thread spares no test") {
+TEST_CASE("code that cannot be followed is run where it is entered, and a thread spares no test") {
     check_changes(module_of("a.c", R"(#include <fenv.h>
         #include <pthread.h>
         #include <setjmp.h>
@@ -198,7 +198,7 @@ TEST_CASE("code that cannot be followed is marked where it is entered, and a thr
                    {"/**/", "if (a == 9) return fetestexcept(FE_INEXACT);", "pppp"}});
 }
 
-TEST_CASE("an exception that only one side throws or catches is marked") {
+TEST_CASE("an exception that only one side throws or catches is run") {
     check_changes(module_of("a.cpp", R"(
         [[gnu::noinline]] static int risky(int a) { if (a == 1) throw 1; if (a == 2) throw 'x'; return a; }
         [[gnu::noinline]] static int inner(int a) {

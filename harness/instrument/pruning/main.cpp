@@ -1,10 +1,10 @@
-// marks OUTPUT ORACLE VARIANT...
-// Given one source file's objects, writes the bitcode of an oracle that sets byte N of __pest_marks whenever
-// variant N could behave otherwise; see follower.hpp. Prints a 1 for each variant of which that holds, and a
-// 0 for each that has to run every test.
-#include "instrument/marks/follower.hpp"
-#include "instrument/marks/guards.hpp"
-#include "instrument/marks/normal_form.hpp"
+// pruning OUTPUT ORACLE VARIANT...
+// Given one source file's objects, writes the bitcode of an oracle that sets byte N of __pest_must_run
+// whenever variant N could behave otherwise; see follower.hpp. Prints a 1 for each variant of which that
+// holds, and a 0 for each that has to run every test.
+#include "instrument/pruning/follower.hpp"
+#include "instrument/pruning/guards.hpp"
+#include "instrument/pruning/normal_form.hpp"
 #include "instrument/steps_pass/steps.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -19,7 +19,7 @@ using namespace pest::instrument;
 
 namespace {
 
-const ExitOnError must("marks: ");
+const ExitOnError must("pruning: ");
 
 std::unique_ptr<Module> read_bitcode(const char* path, LLVMContext& context) {
     const auto file = must(object::ObjectFile::createObjectFile(path));
@@ -42,7 +42,7 @@ bool can_watch_followers(const Function& function) {
             name.contains("_M_start_thread") || name.starts_with("__kmpc_"));
 }
 
-bool weave_variant(MarkedCopy& marked, Module& oracle, Module& variant, Constant* mark) {
+bool weave_variant(WovenOracle& woven, Module& oracle, Module& variant, Constant* flag) {
     const GlobalPairs globals(oracle, variant);
     if (!globals.comparable() || any_of(variant, can_watch_followers))
         return false;
@@ -54,25 +54,25 @@ bool weave_variant(MarkedCopy& marked, Module& oracle, Module& variant, Constant
         auto* const other = cast_or_null<Function>(globals.in_variant(own));
         std::optional<Pairing> pairing;
         if (other != nullptr && same_interface(own, *other) &&
-            pairing.emplace(own, *other, globals, marked.writes).identical())
+            pairing.emplace(own, *other, globals, woven.writes).identical())
             continue;
-        // Neither can be given a mark: one has no frame, and the other's body is the library's.
+        // Neither can be given a flag: one has no frame, and the other's body is the library's.
         if (own.hasFnAttribute(Attribute::Naked) || (other != nullptr && own.hasAvailableExternallyLinkage()))
             return false;
         // The time to compile a function grows faster than its size.
         constexpr unsigned most_added = 12000;
-        if (marked.copy_of(&own)->getInstructionCount() > own.getInstructionCount() + most_added)
+        if (woven.copy_of(&own)->getInstructionCount() > own.getInstructionCount() + most_added)
             pairing.reset();
         if (pairing)
             pairing->realign();
         changed.emplace_back(&own, other, std::move(pairing));
     }
-    Follower follower{marked, globals, mark};
+    Follower follower{woven, globals, flag};
     for (const auto& [own, other, pairing] : changed) {
         if (pairing)
             follow(follower, *own, *other, *pairing);
         else
-            follower.mark_on_entry(*own);
+            follower.flag_on_entry(*own);
     }
     return true;
 }
@@ -98,12 +98,12 @@ int main(int count, char** words) {
     context.setDiscardValueNames(true);
     const std::unique_ptr<Module> oracle = read_bitcode(words[2], context);
     const InliningChoices inlined = normalise(*oracle);
-    MarkedCopy marked;
-    marked.module = CloneModule(*oracle, marked.of);
+    WovenOracle woven;
+    woven.module = CloneModule(*oracle, woven.of);
     IRBuilder<> builder(context);
-    Constant* const marks =
-        marked.module->getOrInsertGlobal("__pest_marks", ArrayType::get(builder.getInt8Ty(), count - 3));
-    cast<GlobalValue>(marks)->setVisibility(GlobalValue::HiddenVisibility);
+    Constant* const flags =
+        woven.module->getOrInsertGlobal("__pest_must_run", ArrayType::get(builder.getInt8Ty(), count - 3));
+    cast<GlobalValue>(flags)->setVisibility(GlobalValue::HiddenVisibility);
 
     const bool watched = any_of(*oracle, can_watch_followers);
     for (int at = 3; at < count; ++at) {
@@ -112,20 +112,20 @@ int main(int count, char** words) {
             const std::unique_ptr<Module> variant = read_bitcode(words[at], context);
             normalise(*variant, inlined);
             followed =
-                weave_variant(marked, *oracle, *variant,
-                              cast<Constant>(builder.CreateConstGEP1_64(builder.getInt8Ty(), marks, at - 3)));
+                weave_variant(woven, *oracle, *variant,
+                              cast<Constant>(builder.CreateConstGEP1_64(builder.getInt8Ty(), flags, at - 3)));
         }
         outs() << (followed ? '1' : '0');
     }
-    for (Function& function : *marked.module) {
+    for (Function& function : *woven.module) {
         withdraw_promises(function);
         limit_stack(function);
     }
-    count_placed_steps(*marked.module);
-    if (verifyModule(*marked.module, &errs()))
+    count_placed_steps(*woven.module);
+    if (verifyModule(*woven.module, &errs()))
         return 1;
     std::error_code error;
     raw_fd_ostream output(words[1], error);
     must(errorCodeToError(error));
-    WriteBitcodeToFile(*marked.module, output);
+    WriteBitcodeToFile(*woven.module, output);
 }

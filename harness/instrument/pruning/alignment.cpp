@@ -1,7 +1,7 @@
-#include "instrument/marks/alignment.hpp"
+#include "instrument/pruning/alignment.hpp"
 
-#include "instrument/marks/effects.hpp"
-#include "instrument/marks/normal_form.hpp"
+#include "instrument/pruning/effects.hpp"
+#include "instrument/pruning/normal_form.hpp"
 
 #include <llvm/IR/Constants.h>
 
@@ -43,7 +43,7 @@ std::vector<Likeness> likenesses(const Instructions& all) {
     DenseMap<const Value*, std::size_t> places;
     for (std::size_t at = 0; at < all.size(); ++at) {
         places[all[at]] = at;
-        // An effect without a partner marks every test that reaches it.
+        // An effect without a partner flags every test that reaches it.
         found[at] = {{operation_hash(*all[at])}, all[at]->mayWriteToMemory() && !is_step(*all[at]) ? 4U : 1U};
     }
     for (unsigned depth = 1; depth < depths; ++depth) {
@@ -84,16 +84,16 @@ std::vector<std::pair<Instruction*, Instruction*>> align(const Instructions& own
         pairs.emplace_back(own[start + rows - 1], other[start + columns - 1]);
 
     // The best score of each two beginnings, within a band around the diagonal.
-    const std::size_t reach = std::max(rows, columns) - std::min(rows, columns) + 256;
-    const std::size_t width = 2 * reach + 3;
+    const std::size_t band = std::max(rows, columns) - std::min(rows, columns) + 256;
+    const std::size_t width = 2 * band + 3;
     if (constexpr std::size_t most_scores = 1U << 24U; rows * width > most_scores)
         return pairs;
     std::vector<unsigned> scores((rows + 1) * width);
     const auto best = [&, table = scores.data()](std::size_t row, std::size_t column) -> unsigned& {
-        return table[row * width + column + reach + 1 - row];
+        return table[row * width + column + band + 1 - row];
     };
     for (std::size_t row = 1; row <= rows; ++row)
-        for (std::size_t column = row > reach ? row - reach : 1; column <= std::min(columns, row + reach);
+        for (std::size_t column = row > band ? row - band : 1; column <= std::min(columns, row + band);
              ++column)
             best(row, column) = std::max(std::max(best(row - 1, column), best(row, column - 1)),
                                          best(row - 1, column - 1) +
