@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "cli/baseline.hpp"
 #include "cli/html_option.hpp"
 #include "cli/own_file.hpp"
 #include "cli/views/mutation_view.hpp"
@@ -79,7 +80,11 @@ int run_mutate(const Arguments& arguments) {
         note(fmt::format("{} cannot be in the metamutant; each is compiled by itself",
                          counted(alone, "mutant")));
     MutationAnalysis analysis(*run.batch, run.metamutant, options);
-    run.for_each_batch("mutants", [&](const Tests&, const Progress& progress) { analysis.add(progress); });
+    Baseline baseline;
+    run.for_each_batch("mutants", [&](const Tests& tests, const Progress& progress) {
+        baseline.check(run, tests);
+        analysis.add(progress);
+    });
     const MutationResult result = analysis.result();
     run.report_unstable(result.unstable);
     if (result.outcomes.size() == result.count(MutantStatus::uncompilable)) {
@@ -99,6 +104,11 @@ int run_mutate(const Arguments& arguments) {
         run.report_skipped(format);
         note(score_text(result, options.full));
     }
+    baseline.report();
+    if (least && !baseline.passes()) {
+        note("--fail-under needs every test to pass on the original; correct the test or the code");
+        return check_failed;
+    }
     if (!least || result.score().rate().value_or(1) >= *least)
         return 0;
     note(fmt::format("the score is under {:g}%", 100 * *least));
@@ -117,7 +127,8 @@ const RegisterCommand mutate_command(
      .options = target_options() +
                 std::vector<Option>{
                     {"full", "", "run every test on every mutant, not only up to its first kill"},
-                    {"fail-under", "SCORE", "exit with status 1 below this score, such as 80%"},
+                    {"fail-under", "SCORE",
+                     "exit with status 1 below this score, such as 80%, or if a test fails on the original"},
                     {"prove", "EFFORT", "to prove survivors equivalent: none, quick (default) or full"},
                     {"top", "N", "how many survivors to show (default: 20)"},
                     {"export", "DIR", "write each mutant as a whole file, DIR/ID.c or .cpp"},
