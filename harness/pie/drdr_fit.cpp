@@ -32,7 +32,7 @@ DrdrFit fit_to_drdr(const std::vector<DrdrPoint>& points, std::optional<double> 
             drdr.push_back(point.drdr);
             infection.push_back(*value);
         }
-    return {pearson(drdr, infection), spearman(drdr, infection)};
+    return {pearson(drdr, infection), spearman_test(drdr, infection)};
 }
 
 } // namespace pest

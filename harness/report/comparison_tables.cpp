@@ -12,17 +12,21 @@ Table effect_matrix(const Figures& figures) {
     Table table = table_with({"module", "a", "b", "a12", "p", "p_holm", "significant"});
     for (const std::vector<StrategyPair>* pairs : {&figures.overall_pairs, &figures.pairs})
         for (const StrategyPair& pair : *pairs) {
-            const int significant = pair.p_holm < significance_level ? 1 : 0;
-            table.add({pair.module, pair.a, pair.b, pair.kills.a12, pair.kills.p, pair.p_holm, significant});
-            table.add(
-                {pair.module, pair.b, pair.a, 1 - pair.kills.a12, pair.kills.p, pair.p_holm, significant});
+            std::optional<PairTest> test = pair.kills.test;
+            if (test && !can_be_significant(test->least_p_holm))
+                test.reset();
+            const Table::Cell p = test ? test->p : Table::Cell();
+            const Table::Cell p_holm = test ? test->p_holm : Table::Cell();
+            const int significant = test && test->significant() ? 1 : 0;
+            table.add({pair.module, pair.a, pair.b, pair.kills.a12, p, p_holm, significant});
+            table.add({pair.module, pair.b, pair.a, 1 - pair.kills.a12, p, p_holm, significant});
         }
     return table;
 }
 
 Table rank_group_table(const Figures& figures) {
     Table table = table_with({"low", "high"});
-    if (figures.ranking)
+    if (figures.ranking && figures.ranking->test)
         for (const Interval group : rank_groups(*figures.ranking))
             table.add({group.low, group.high});
     return table;
@@ -43,7 +47,7 @@ std::vector<Interval> rank_groups(const Friedman& ranking) {
     std::vector<Interval> groups;
     auto covered = ranks.begin();
     for (auto first = ranks.begin(); first != ranks.end(); ++first) {
-        const auto end = std::upper_bound(first, ranks.end(), *first + ranking.critical_difference);
+        const auto end = std::upper_bound(first, ranks.end(), *first + ranking.test->critical_difference);
         if (end - first > 1 && end > covered)
             groups.push_back({*first, *(end - 1)});
         covered = end;

@@ -39,8 +39,8 @@ TEST_CASE("a class lies below the classes that enclose it") {
 TEST_CASE("the bars of a critical-difference diagram are the longest runs within the difference") {
     const auto bars = [](std::vector<double> ranks, double difference) {
         std::vector<double> ends;
-        for (const Interval bar :
-             rank_groups({.mean_ranks = std::move(ranks), .critical_difference = difference}))
+        for (const Interval bar : rank_groups(
+                 {.mean_ranks = std::move(ranks), .test = Friedman::Test{.critical_difference = difference}}))
             ends.insert(ends.end(), {bar.low, bar.high});
         return ends;
     };

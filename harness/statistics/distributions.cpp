@@ -1,6 +1,5 @@
 #include "statistics/distributions.hpp"
 
-#include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/quadrature/trapezoidal.hpp>
 #include <boost/math/tools/roots.hpp>
@@ -31,10 +30,6 @@ double student_two_sided_p(double t, double degrees) { return 2 * cdf(Student(de
 
 double student_quantile(double probability, double degrees) {
     return quantile(Student(degrees), probability);
-}
-
-double chi_squared_upper_tail(double statistic, double degrees) {
-    return cdf(complement(boost::math::chi_squared_distribution<double, PlainDoubles>(degrees), statistic));
 }
 
 double normal_range_quantile(double probability, std::size_t count) {

@@ -8,7 +8,6 @@ namespace pest {
 double normal_two_sided_p(double z);
 double student_two_sided_p(double t, double degrees);
 double student_quantile(double probability, double degrees);
-double chi_squared_upper_tail(double statistic, double degrees);
 // The quantile of the range of `count` standard normal values: Tukey's q with infinite degrees of freedom.
 double normal_range_quantile(double probability, std::size_t count);
 

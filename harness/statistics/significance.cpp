@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <pest/random.hpp>
 
 namespace pest {
 namespace {
@@ -21,15 +22,6 @@ std::vector<std::size_t> tie_sizes(std::span<const double> values) {
     for (const auto& [value, count] : counts)
         sizes.push_back(count);
     return sizes;
-}
-
-// The share of the ranks' variance that ties leave.
-double tie_correction(std::span<const double> values) {
-    const auto spread = [](double count) { return count * count * count - count; };
-    double lost = 0;
-    for (const std::size_t size : tie_sizes(values))
-        lost += spread(size);
-    return 1 - lost / spread(values.size());
 }
 
 // In how many ways each value of 2U arises when the pooled values are dealt into samples of m and n.
@@ -63,31 +55,75 @@ double log_binomial(double n, double k) {
     return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1);
 }
 
+// In these two, `distance` is how far U lies from its mean, and m and n are the samples' sizes.
+double exact_mann_whitney_p(std::span<const double> pooled, std::size_t m, std::size_t n, double distance) {
+    const std::vector<double> ways = ways_to_each_u(tie_sizes(pooled), m, n);
+    double as_far = 0;
+    for (std::size_t doubled = 0; doubled < ways.size(); ++doubled)
+        if (std::abs(static_cast<double>(doubled) - static_cast<double>(m * n)) >= 2 * distance)
+            as_far += ways[doubled];
+    return as_far / std::accumulate(ways.begin(), ways.end(), 0.0);
+}
+
+// Only the `rare` ranks are dealt one by one; the commonest rank fills the places that they leave.
+double sampled_mann_whitney_p(std::span<const double> rare, double commonest, std::size_t m, std::size_t n,
+                              double distance) {
+    const double mean_rank_sum = static_cast<double>(m * (m + n + 1)) / 2;
+    const std::size_t draws = permutation_draws(rare.size());
+    Random random(permutation_seed);
+    std::size_t as_far = 0;
+    for (std::size_t draw = 0; draw < draws; ++draw) {
+        std::size_t places = m;
+        double rank_sum = 0;
+        for (std::size_t dealt = 0; dealt < rare.size(); ++dealt)
+            if (random.index(m + n - dealt) < places) {
+                --places;
+                rank_sum += rare[dealt];
+            }
+        rank_sum += static_cast<double>(places) * commonest;
+        as_far += std::abs(rank_sum - mean_rank_sum) >= distance ? 1 : 0;
+    }
+    return sampled_p(as_far, draws);
+}
+
 } // namespace
 
 MannWhitney mann_whitney(std::span<const double> a, std::span<const double> b) {
+    constexpr double most_exact_steps = 2e8; // those of 100 values a side
     std::vector<double> pooled(a.begin(), a.end());
     pooled.insert(pooled.end(), b.begin(), b.end());
-    const std::vector<double> ranks = midranks(pooled);
+    std::vector<double> ranks = midranks(pooled);
     const auto m = static_cast<double>(a.size());
     const auto n = static_cast<double>(b.size());
     const double u = std::accumulate(ranks.begin(), ranks.begin() + a.size(), 0.0) - m * (m + 1) / 2;
-    MannWhitney result{u, u / (m * n), 1, std::max(a.size(), b.size()) <= exact_mann_whitney_limit};
+    const double a12 = u / (m * n);
     const double distance = std::abs(u - m * n / 2);
     if (distance == 0)
-        return result;
-    if (!result.exact) {
-        const double deviation = std::sqrt(tie_correction(pooled) * m * n * (m + n + 1) / 12);
-        result.p = normal_two_sided_p((distance - 0.5) / deviation);
-        return result;
-    }
-    const std::vector<double> ways = ways_to_each_u(tie_sizes(pooled), a.size(), b.size());
-    double as_far = 0;
-    for (std::size_t doubled = 0; doubled < ways.size(); ++doubled)
-        if (std::abs(static_cast<double>(doubled) - m * n) >= 2 * distance)
-            as_far += ways[doubled];
-    result.p = as_far / std::accumulate(ways.begin(), ways.end(), 0.0);
-    return result;
+        return {u, a12};
+    const std::size_t fewer = std::min(a.size(), b.size());
+    const std::size_t more = pooled.size() - fewer;
+    if (static_cast<double>(fewer) * m * n * (m + n) <= most_exact_steps)
+        return {u, a12, exact_mann_whitney_p(pooled, fewer, more, distance)};
+
+    const double deviation = std::sqrt(tie_correction(pooled) * m * n * (m + n + 1) / 12);
+    const double normal_p = normal_two_sided_p((distance - 0.5) / deviation);
+    std::ranges::sort(ranks);
+    const std::vector<std::size_t> ties = tie_sizes(ranks);
+    const auto largest_tie = std::ranges::max_element(ties);
+    const double commonest = ranks[std::accumulate(ties.begin(), largest_tie, std::size_t{0})];
+    std::erase(ranks, commonest);
+    // Many values outside the largest tie make the curve smooth, and sampling cannot resolve a tiny p.
+    if (ranks.size() > 2000 || (ranks.size() > 100 && normal_p < 1e-6))
+        return {u, a12, normal_p, "normal"};
+    return {u, a12, sampled_mann_whitney_p(ranks, commonest, fewer, more, distance), "permutation"};
+}
+
+// With equal sizes, the most extreme outcome has a mirror image that is as extreme.
+double least_two_sample_p(std::size_t a_size, std::size_t b_size) {
+    double p = a_size == b_size ? 2 : 1;
+    for (std::size_t chosen = 1; chosen <= std::min(a_size, b_size) && p > 0; ++chosen)
+        p = p * static_cast<double>(chosen) / static_cast<double>(std::max(a_size, b_size) + chosen);
+    return p;
 }
 
 std::vector<double> holm(std::span<const double> p) {
@@ -121,30 +157,12 @@ double fisher_exact(std::size_t a_hits, std::size_t a_trials, std::size_t b_hits
     return as_rare / all;
 }
 
-Friedman friedman(const std::vector<std::vector<double>>& blocks) {
-    const std::size_t treatments = blocks.front().size();
-    const auto k = static_cast<double>(treatments);
-    const auto n = static_cast<double>(blocks.size());
-    Friedman result{.mean_ranks = std::vector<double>(treatments)};
-    double untied = 0;
-    for (const std::vector<double>& scores : blocks) {
-        const std::vector<double> ranks = midranks(scores);
-        for (std::size_t t = 0; t < treatments; ++t)
-            result.mean_ranks[t] += k + 1 - ranks[t];
-        untied += tie_correction(scores) / n;
-    }
-    double squares = 0;
-    for (double& rank : result.mean_ranks) {
-        rank /= n;
-        squares += (rank - (k + 1) / 2) * (rank - (k + 1) / 2);
-    }
-    if (untied > 0) {
-        result.statistic = 12 * n / (k * (k + 1)) * squares / untied;
-        result.p = chi_squared_upper_tail(*result.statistic, k - 1);
-    }
-    result.critical_difference =
-        normal_range_quantile(1 - significance_level, treatments) * std::sqrt(k * (k + 1) / (12 * n));
-    return result;
+double tie_correction(std::span<const double> values) {
+    const auto spread = [](double count) { return count * count * count - count; };
+    double lost = 0;
+    for (const std::size_t size : tie_sizes(values))
+        lost += spread(size);
+    return 1 - lost / spread(values.size());
 }
 
 MeanEstimate estimate_mean(std::span<const double> values, double least, double most) {

@@ -2,6 +2,7 @@
 #include "statistics/significance.hpp"
 
 #include "statistics/distributions.hpp"
+#include "statistics/friedman.hpp"
 #include "testing/testing.hpp"
 
 using namespace pest;
@@ -43,11 +44,26 @@ TEST_CASE("Mann-Whitney is exact with ties") { // permutation_test on |U - mn/2|
     CHECK(mann_whitney(Values(30, 4), Values(30, 4)).a12 == 0.5);
 }
 
-TEST_CASE("Mann-Whitney on large samples is normal, with ties") { // mannwhitneyu(method="asymptotic")
+TEST_CASE("Mann-Whitney on hundreds of values samples permutations") { // permutation_test, fisher_exact
     const MannWhitney large = mann_whitney(sawtooth(120, 0, 1, 7), sawtooth(150, 0, 1, 6));
-    CHECK_FALSE(large.exact);
+    CHECK(large.method == std::string("permutation"));
     CHECK(large.u == 10212.5);
-    CHECK(large.p == to_nine_digits(0.05444274979367124));
+    CHECK(std::abs(large.p - 0.055) < 0.006);
+    Values rare_hits(4, 1);
+    rare_hits.resize(200);
+    CHECK(std::abs(mann_whitney(rare_hits, Values(200)).p - 0.1231) < 0.005); // the normal curve gives 0.045
+}
+
+TEST_CASE("Mann-Whitney on thousands of values is normal, with ties") { // mannwhitneyu(method="asymptotic")
+    Values b = sawtooth(1400, 0, 1, 6);
+    b.resize(1570, 6);
+    CHECK(mann_whitney(sawtooth(1500, 0, 1, 7), b).p == to_nine_digits(0.0962352336129851));
+}
+
+TEST_CASE("the least p of two samples is that of samples that lie apart") {
+    for (std::size_t m = 1; m <= 6; ++m)
+        for (std::size_t n = 1; n <= 6; ++n)
+            CHECK(mann_whitney(Values(m, 1), Values(n, 0)).p == to_nine_digits(least_two_sample_p(m, n)));
 }
 
 TEST_CASE("on samples of zeros and ones, Mann-Whitney is Fisher's test") {
@@ -77,21 +93,41 @@ TEST_CASE("Holm's correction agrees with R") { // p.adjust(method="holm")
         CHECK(adjusted.at(i) == to_nine_digits(expected[i]));
 }
 
-TEST_CASE("Friedman and Nemenyi agree with SciPy") { // friedmanchisquare, rankdata, studentized_range
+// friedmanchisquare and studentized_range; the p is from listing every order of every block.
+TEST_CASE("Friedman and Nemenyi agree with SciPy") {
     const Friedman result = friedman({{0.9, 0.7, 0.7, 0.2},
                                       {0.8, 0.85, 0.5, 0.4},
                                       {1, 1, 1, 0.6},
                                       {0.6, 0.3, 0.5, 0.1},
-                                      {0.75, 0.5, 0.25, 0.5},
-                                      {0.95, 0.9, 0.6, 0.7}});
-    CHECK(result.statistic.value() == to_nine_digits(11.277777777777784));
-    CHECK(result.p.value() == to_nine_digits(0.010314855980543188));
-    CHECK(result.mean_ranks == Values{8 / 6.0, 13 / 6.0, 17.5 / 6, 21.5 / 6});
-    CHECK(result.critical_difference == to_nine_digits(1.9148432265902373));
+                                      {0.75, 0.5, 0.25, 0.5}});
+    CHECK(result.test.value().statistic == to_nine_digits(9.477272727272732));
+    CHECK(result.test.value().p == to_nine_digits(0.011067708333333334));
+    CHECK(result.mean_ranks == Values{1.4, 2.2, 2.7, 3.7});
+    CHECK(result.test.value().critical_difference == to_nine_digits(2.0976056585788982));
     CHECK(normal_range_quantile(0.95, 2) == to_nine_digits(2.771807648699355));
     CHECK(normal_range_quantile(0.95, 10) == to_nine_digits(4.474124221725907));
     CHECK(normal_range_quantile(0.95, 50) == to_nine_digits(5.646026026380527));
-    CHECK_FALSE(friedman({{1, 1}, {0.5, 0.5}}).p);
+}
+
+TEST_CASE("Friedman's test is left out where it could not reach significance") {
+    std::vector<Values> blocks(5, {2, 1});
+    CHECK_FALSE(friedman(blocks).test); // the sign test's least p is 2/32
+    blocks.push_back({1, 1});
+    CHECK_FALSE(friedman(blocks).test);
+    blocks.push_back({2, 1});
+    CHECK(friedman(blocks).test.value().p == 2.0 / 64);
+    CHECK_FALSE(friedman({{3, 2, 1}, {3, 2, 1}}).test);
+    CHECK_FALSE(friedman({{1, 1}, {0.5, 0.5}}).test);
+}
+
+TEST_CASE("Friedman's p for many treatments is sampled") { // 400,000 permutations by NumPy give 0.0002
+    std::vector<Values> blocks(6);
+    for (int block = 0; block < 6; ++block)
+        for (int treatment = 0; treatment < 9; ++treatment) {
+            const int third = treatment / 3;
+            blocks[block].push_back((block + 1) * treatment * 3 % 7 + third);
+        }
+    CHECK(std::abs(friedman(blocks).test.value().p - 0.0002) < 0.00015);
 }
 
 TEST_CASE("the interval of a mean agrees with SciPy") { // t.interval

@@ -12,7 +12,7 @@ namespace {
 using ShardPiece = std::vector<RecordKey>;
 
 const StrategySpec& strategy_of(const PreparedStudy& comparison, const RecordKey& key) {
-    return comparison.modules[key.module].strategies[key.strategy].value();
+    return comparison.modules[key.module].techniques[key.strategy].in_trial(key.trial);
 }
 
 // The pieces of one group use the same workers, and no more than a context keeps. Starting a worker costs as
@@ -50,10 +50,13 @@ std::optional<StrategySpec> sampler_of(const PreparedStudy& comparison, std::siz
         start_strategy(*part.bench, uniform, 0, 1);
         return uniform;
     } catch (const Unsuitable&) {
-        for (std::size_t strategy = 0; strategy < part.strategies.size(); ++strategy)
-            if (const auto& spec = part.strategies[strategy];
-                comparison.manifest.runs(module, strategy) && !spec->white_box() && !spec->external())
+        for (std::size_t strategy = 0; strategy < part.techniques.size(); ++strategy) {
+            if (!comparison.manifest.runs(module, strategy))
+                continue;
+            if (const StrategySpec& spec = part.techniques[strategy].in_trial(1);
+                !spec.white_box() && !spec.external())
                 return spec;
+        }
         return std::nullopt;
     }
 }

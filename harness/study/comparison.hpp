@@ -2,6 +2,7 @@
 #pragma once
 
 #include "study/result_folder.hpp"
+#include "study/technique.hpp"
 #include "trial/trial.hpp"
 
 namespace pest {
@@ -9,7 +10,7 @@ namespace pest {
 struct PreparedStudy {
     struct Part {
         std::unique_ptr<Workbench> bench;
-        std::vector<std::optional<StrategySpec>> strategies; // the plan's; none for one that skips the module
+        std::vector<Technique> techniques; // for each of the plan's strategies; empty if it skips the module
     };
     Manifest manifest;
     std::vector<Part> modules;

@@ -5,38 +5,11 @@
 #include "study/comparison.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace pest {
 namespace {
 
 constexpr std::size_t most_study_rows = 5'000'000;
-
-// The user's own files that decide a strategy's tests: its source, its suite, or the first words of its
-// command.
-std::set<fs::path> strategy_files(const StrategySpec& spec) {
-    std::set<fs::path> files;
-    if (!spec.folder.empty() || !spec.definition.empty()) // the module's own, and so in its hash
-        return files;
-    std::vector<std::string_view> words{std::string_view(spec.name).substr(0, spec.name.find(':'))};
-    std::error_code no_path;
-    if (spec.code == nullptr)
-        words.clear();
-    for (const auto& [name, value] : spec.parameters) {
-        words.emplace_back(value);
-        std::vector<std::string_view> command = split_words(value, " \t'\"");
-        command.resize(spec.kind->name == "command" ? std::min<std::size_t>(2, command.size()) : 0);
-        words.insert(words.end(), command.begin(), command.end());
-    }
-    for (const std::string_view word : words)
-        if (fs::is_regular_file(word, no_path))
-            files.insert(word);
-    if (fs::is_directory(spec.suite(), no_path))
-        for (const fs::directory_entry& entry : fs::directory_iterator(spec.suite()))
-            if (entry.is_regular_file())
-                files.insert(entry.path());
-    return files;
-}
 
 bool is_built_in(const std::string& typed, const Module& module) {
     std::error_code absent;
@@ -57,7 +30,7 @@ void add_module(PreparedStudy& comparison, const std::string& typed, const Taxon
     for (const Variant& variant : module.variants) {
         if (!is_utf8(module.name + '/' + variant.name))
             fail("{}: a result folder holds names in UTF-8 only; rename it", variant.path.string());
-        entry.faults.push_back({variant.name, variant.fault_class});
+        entry.faults.push_back({variant.name, variant.fault_class, variant.description});
         for (const std::string& code : {variant.fault_class, variant.fault_class.substr(0, 1)})
             manifest.class_titles[code] = taxonomy.title_of(code);
     }
@@ -66,42 +39,61 @@ void add_module(PreparedStudy& comparison, const std::string& typed, const Taxon
     comparison.modules.push_back({std::make_unique<Workbench>(std::move(module))});
 }
 
+// Files that differ from module to module are all in the hash; others need to be read only once.
+void hash_files(Manifest& manifest, const std::string& name, const Technique& technique) {
+    const auto earlier = manifest.strategy_hashes.find(name);
+    Hash hash;
+    if (earlier != manifest.strategy_hashes.end()) {
+        if (!technique.of_one_module)
+            return;
+        hash.add(earlier->second);
+    }
+    const std::vector<std::string> parts = technique.file_contents();
+    for (const std::string& part : parts)
+        hash.add(part);
+    if (!parts.empty())
+        manifest.strategy_hashes[name] = hash.hex();
+}
+
 void add_strategies(PreparedStudy& comparison, std::size_t module) {
     Manifest& manifest = comparison.manifest;
     PreparedStudy::Part& part = comparison.modules[module];
     for (const std::string& name : manifest.plan.strategies) {
-        std::optional<StrategySpec>& spec = part.strategies.emplace_back();
+        Technique& technique = part.techniques.emplace_back();
         try {
-            spec = parse_strategy(part.bench->module(), name);
+            technique =
+                read_technique(part.bench->module(), manifest.plan.definition_of(name), manifest.plan);
         } catch (const Unsuitable& refusal) {
             manifest.modules[module].skipped_by[name] = refusal.what();
             continue;
         }
-        const std::set<fs::path> files = strategy_files(*spec);
-        if (!files.empty() || spec->kind->name == "command")
+        manifest.modules[module].repetitions[name] = technique.repetition;
+        hash_files(manifest, name, technique);
+        if (manifest.strategy_hashes.contains(name) || technique.in_trial(1).kind->name == "command")
             manifest.plan.folder = fs::current_path();
-        if (files.empty() || manifest.strategy_hashes.contains(name))
-            continue;
-        Hash hash;
-        for (const fs::path& file : files)
-            hash.add(read_file(file));
-        manifest.strategy_hashes[name] = hash.hex();
     }
 }
 
 void try_strategies(const PreparedStudy::Part& part, StudyModule& entry, const Plan& plan) {
     TrialContext context(*part.bench);
-    for (const std::optional<StrategySpec>& spec : part.strategies)
+    for (std::size_t strategy = 0; strategy < part.techniques.size(); ++strategy) {
+        const Technique& technique = part.techniques[strategy];
+        const std::string& name = plan.strategies[strategy];
         try {
-            if (spec)
-                context.run({.strategy = *spec,
+            for (const StrategySpec& spec : technique.specs)
+                context.run({.strategy = spec,
                              .seed = plan.seed,
                              .budget = {.tests = 1},
                              .oracle_feedback = plan.oracle_feedback,
                              .variants = {0}});
+            if (technique.repetition.variation == Variation::unknown &&
+                seed_changes_tests(*part.bench, technique.in_trial(1), plan))
+                entry.repetitions[name].variation = Variation::independent;
         } catch (const Unsuitable& refusal) {
-            entry.skipped_by[spec->name] = refusal.what();
+            entry.skipped_by[name] = refusal.what();
+            entry.repetitions.erase(name);
         }
+    }
 }
 
 void refuse_idle_strategy(const Manifest& manifest) {
@@ -124,7 +116,8 @@ PreparedStudy prepare_comparison(const Plan& plan, const std::optional<Manifest>
     for (std::size_t module = 0; module < plan.modules.size(); ++module) {
         add_module(comparison, plan.modules[module], taxonomy);
         add_strategies(comparison, module);
-        rows += manifest.modules[module].faults.size() * plan.strategies.size() * plan.trials;
+        for (const auto& [name, repetition] : manifest.modules[module].repetitions)
+            rows += manifest.modules[module].faults.size() * repetition.trials;
     }
     if (rows > most_study_rows)
         fail("variants x strategies x trials is {}, and a study holds at most {}; use fewer trials, or split "
@@ -133,8 +126,10 @@ PreparedStudy prepare_comparison(const Plan& plan, const std::optional<Manifest>
     refuse_idle_strategy(manifest);
     if (stored) {
         for (std::size_t module = 0; module < std::min(stored->modules.size(), manifest.modules.size());
-             ++module)
+             ++module) {
             manifest.modules[module].skipped_by = stored->modules[module].skipped_by;
+            manifest.modules[module].repetitions = stored->modules[module].repetitions;
+        }
         return comparison;
     }
     for (std::size_t module = 0; module < plan.modules.size(); ++module) {

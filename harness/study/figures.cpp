@@ -1,107 +1,12 @@
 #include "study/figures.hpp"
 
-#include "statistics/interval.hpp"
+#include "study/observations.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace pest {
 namespace {
-
-struct FaultPlace {
-    std::size_t module = 0;
-    std::size_t fault = 0;
-    bool subsuming = false;
-};
-using FaultGroup = std::vector<FaultPlace>;
-
-// A strategy's results on a group of faults, a value for each trial.
-struct TrialSeries {
-    std::string strategy;
-    std::vector<double> kills;
-    std::vector<double> subsuming_kills;
-    std::vector<double> napfd;
-    std::vector<std::vector<double>> kill_times; // sorted
-    std::size_t faults = 0;
-    std::size_t subsuming_faults = 0;
-    std::size_t ever_killed = 0;
-};
-
-double budget_of(const Plan& plan) { return plan.budget_seconds.value_or(static_cast<double>(plan.budget)); }
-
-// A strategy that ran out of tests early would never have killed the fault, so it too is censored at the
-// budget.
-Lifetime lifetime_of(const Outcome& outcome, const Plan& plan) {
-    if (!outcome.first_kill)
-        return {budget_of(plan), false};
-    const double time =
-        plan.budget_seconds ? outcome.first_kill_seconds : static_cast<double>(*outcome.first_kill);
-    return {std::min(time, budget_of(plan)), true};
-}
-
-double napfd_of_trial(std::vector<Lifetime> lifetimes, const Plan& plan) {
-    const double ticks = plan.budget_seconds ? 1e6 : 1; // microseconds stand in for tests
-    for (Lifetime& lifetime : lifetimes)
-        lifetime.time = std::max(1.0, std::round(lifetime.time * ticks));
-    return napfd(lifetimes, std::round(budget_of(plan) * ticks));
-}
-
-bool killed_in_a_trial(const TrialOutcomes& trials, std::size_t fault) {
-    return std::any_of(trials.begin(), trials.end(),
-                       [&](const auto& trial) { return trial[fault].first_kill.has_value(); });
-}
-
-FaultGroup faults_of_module(const Study& study, std::size_t module) {
-    const ModuleResults& results = study.results[module];
-    FaultGroup group;
-    for (std::size_t fault = 0; fault < results.profiles.size(); ++fault) {
-        bool killable = results.profiles[fault].killed;
-        for (const TrialOutcomes& trials : results.by_strategy)
-            killable = killable || killed_in_a_trial(trials, fault);
-        group.push_back({module, fault, killable && !results.profiles[fault].subsumed});
-    }
-    return group;
-}
-
-TrialSeries series_of(const Study& study, const FaultGroup& group, std::size_t strategy) {
-    const Plan& plan = study.manifest.plan;
-    TrialSeries series{.strategy = plan.strategies[strategy], .faults = group.size()};
-    for (const FaultPlace& place : group) {
-        series.subsuming_faults += place.subsuming;
-        series.ever_killed +=
-            killed_in_a_trial(study.results[place.module].by_strategy[strategy], place.fault);
-    }
-    for (std::size_t trial = 0; trial < plan.trials; ++trial) {
-        std::vector<Lifetime> lifetimes;
-        std::vector<double>& times = series.kill_times.emplace_back();
-        double& subsuming_kills = series.subsuming_kills.emplace_back();
-        for (const FaultPlace& place : group) {
-            lifetimes.push_back(
-                lifetime_of(study.results[place.module].by_strategy[strategy][trial][place.fault], plan));
-            if (lifetimes.back().killed) {
-                times.push_back(lifetimes.back().time);
-                subsuming_kills += place.subsuming;
-            }
-        }
-        std::sort(times.begin(), times.end());
-        series.kills.push_back(static_cast<double>(times.size()));
-        series.napfd.push_back(napfd_of_trial(std::move(lifetimes), plan));
-    }
-    return series;
-}
-
-// For each strategy that ran any of the group's faults, its series on those.
-std::vector<TrialSeries> all_series_of(const Study& study, const FaultGroup& group) {
-    std::vector<TrialSeries> all;
-    for (std::size_t strategy = 0; strategy < study.manifest.plan.strategies.size(); ++strategy) {
-        FaultGroup run = group;
-        std::erase_if(run,
-                      [&](const FaultPlace& place) { return !study.manifest.runs(place.module, strategy); });
-        if (!run.empty())
-            all.push_back(series_of(study, run, strategy));
-    }
-    return all;
-}
 
 // Estimated on the counts, so that equal totals give exactly equal shares.
 MeanEstimate estimate_share(const std::vector<double>& counts, std::size_t faults) {
@@ -116,29 +21,52 @@ void add_scores(std::vector<Score>& scores, const std::string& group, const std:
     for (const TrialSeries& series : all) {
         scores.push_back({group, series.strategy, series.faults, mean_of(series.kills), series.ever_killed,
                           estimate_share(series.kills, series.faults), estimate_mean(series.napfd, 0, 1),
-                          series.subsuming_faults});
+                          series.subsuming_faults, std::nullopt, series.kills.size(), series.fixed,
+                          series.invalid_share});
         if (series.subsuming_faults > 0)
             scores.back().subsuming_share = estimate_share(series.subsuming_kills, series.subsuming_faults);
     }
 }
 
+bool can_be_tested(std::size_t trials, std::optional<double> invalid_share) {
+    return trials > 1 && any_test_valid(invalid_share);
+}
+
+// Not yet corrected for the other pairs.
+PairTest pair_test(double p, std::size_t a_trials, std::size_t b_trials) {
+    return {p, p, least_two_sample_p(a_trials, b_trials)};
+}
+
+// `test_of` gives a pair's std::optional<PairTest>.
+template <class Pair, class TestOf> void correct_by_holm(std::vector<Pair>& pairs, TestOf test_of) {
+    std::vector<PairTest*> family;
+    for (Pair& pair : pairs)
+        if (std::optional<PairTest>& test = test_of(pair))
+            family.push_back(&*test);
+    for (double PairTest::* const figure : {&PairTest::p_holm, &PairTest::least_p_holm}) {
+        std::vector<double> p(family.size());
+        std::ranges::transform(family, p.begin(), figure);
+        p = holm(p);
+        for (std::size_t at = 0; at < family.size(); ++at)
+            family[at]->*figure = p[at];
+    }
+}
+
+Contrast contrast_of(const TrialSeries& a, const TrialSeries& b, std::vector<double> TrialSeries::* values) {
+    const MannWhitney result = mann_whitney(a.*values, b.*values);
+    if (!can_be_tested(a.kills.size(), a.invalid_share) || !can_be_tested(b.kills.size(), b.invalid_share))
+        return {result.u, result.a12};
+    return {result.u, result.a12, result.method, pair_test(result.p, a.kills.size(), b.kills.size())};
+}
+
 std::vector<StrategyPair> pairs_of(const std::string& module, const std::vector<TrialSeries>& all) {
     std::vector<StrategyPair> pairs;
-    std::vector<double> kills_p;
-    std::vector<double> napfd_p;
     for (auto a = all.begin(); a != all.end(); ++a)
-        for (auto b = a + 1; b != all.end(); ++b) {
-            pairs.push_back({module, a->strategy, b->strategy, mann_whitney(a->kills, b->kills), 1,
-                             mann_whitney(a->napfd, b->napfd), 1});
-            kills_p.push_back(pairs.back().kills.p);
-            napfd_p.push_back(pairs.back().napfd.p);
-        }
-    kills_p = holm(kills_p);
-    napfd_p = holm(napfd_p);
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        pairs[i].p_holm = kills_p[i];
-        pairs[i].napfd_p_holm = napfd_p[i];
-    }
+        for (auto b = a + 1; b != all.end(); ++b)
+            pairs.push_back({module, a->strategy, b->strategy, contrast_of(*a, *b, &TrialSeries::kills),
+                             contrast_of(*a, *b, &TrialSeries::napfd)});
+    correct_by_holm(pairs, [](StrategyPair& pair) -> auto& { return pair.kills.test; });
+    correct_by_holm(pairs, [](StrategyPair& pair) -> auto& { return pair.napfd.test; });
     return pairs;
 }
 
@@ -170,47 +98,53 @@ void add_kill_curves(Figures& figures, const std::string& module, const std::vec
     }
 }
 
-FaultSurvival survival_of(const Study& study, const FaultPlace& place, std::size_t strategy) {
+FaultSurvival survival_of(const ObservedStudy& study, const FaultPlace& place, std::size_t strategy) {
     const Plan& plan = study.manifest.plan;
     const StudyModule& module = study.manifest.modules[place.module];
+    const Observations& own = study.modules[place.module].by_strategy[strategy];
     FaultSurvival result{module.name, module.faults[place.fault].name, module.faults[place.fault].fault_class,
-                         plan.strategies[strategy], plan.trials};
+                         plan.strategies[strategy], own.trials.size()};
     std::vector<Lifetime> lifetimes;
-    for (const std::vector<Outcome>& trial : study.results[place.module].by_strategy[strategy]) {
+    for (const std::vector<Outcome>& trial : own.trials) {
         lifetimes.push_back(lifetime_of(trial[place.fault], plan));
         result.trials_killed += lifetimes.back().killed;
     }
-    const Interval chance = exact_interval(result.trials_killed, result.trials);
-    result.low = chance.low;
-    result.high = chance.high;
+    if (result.trials > 1)
+        result.chance = exact_interval(result.trials_killed, result.trials);
     result.curve = kaplan_meier(lifetimes);
     result.time_to_kill = restricted_mean(result.curve, budget_of(plan));
     result.median = median_survival(result.curve);
+    result.invalid_share = own.invalid_share;
     return result;
 }
 
-void add_fault(Figures& figures, const Study& study, const FaultPlace& place) {
+std::vector<FaultPair> fault_pairs_of(const std::vector<FaultSurvival>& all) {
+    std::vector<FaultPair> pairs;
+    for (auto a = all.begin(); a != all.end(); ++a)
+        for (auto b = a + 1; b != all.end(); ++b) {
+            pairs.push_back(
+                {a->module, a->variant, a->strategy, b->strategy, a->trials_killed, b->trials_killed});
+            if (can_be_tested(a->trials, a->invalid_share) && can_be_tested(b->trials, b->invalid_share))
+                pairs.back().test =
+                    pair_test(fisher_exact(a->trials_killed, a->trials, b->trials_killed, b->trials),
+                              a->trials, b->trials);
+        }
+    correct_by_holm(pairs, [](FaultPair& pair) -> auto& { return pair.test; });
+    return pairs;
+}
+
+void add_fault(Figures& figures, const ObservedStudy& study, const FaultPlace& place,
+               const FaultProfile& profile) {
     std::vector<FaultSurvival> all;
     for (std::size_t strategy = 0; strategy < study.manifest.plan.strategies.size(); ++strategy)
         if (study.manifest.runs(place.module, strategy))
             all.push_back(survival_of(study, place, strategy));
-    const std::size_t first_pair = figures.fault_pairs.size();
-    std::vector<double> p;
-    for (auto a = all.begin(); a != all.end(); ++a)
-        for (auto b = a + 1; b != all.end(); ++b) {
-            p.push_back(fisher_exact(a->trials_killed, a->trials, b->trials_killed, b->trials));
-            figures.fault_pairs.push_back({a->module, a->variant, a->strategy, b->strategy, a->trials_killed,
-                                           b->trials_killed, p.back()});
-        }
-    p = holm(p);
-    for (std::size_t i = 0; i < p.size(); ++i)
-        figures.fault_pairs[first_pair + i].p_holm = p[i];
+    std::ranges::move(fault_pairs_of(all), std::back_inserter(figures.fault_pairs));
     const auto finds = [](const FaultSurvival& survival) { return survival.trials_killed > 0; };
     if (all.size() > 1 && std::count_if(all.begin(), all.end(), finds) == 1)
         figures.sole_finds.push_back(*std::find_if(all.begin(), all.end(), finds));
     figures.survival.insert(figures.survival.end(), all.begin(), all.end());
 
-    const FaultProfile& profile = study.results[place.module].profiles[place.fault];
     if (profile.sensitivity && profile.tests > 0)
         figures.predictions.push_back(
             {all[0].module, all[0].variant, all[0].fault_class, *profile.sensitivity,
@@ -226,10 +160,11 @@ void add_fit(Figures& figures, const std::string& module) {
             measured.push_back(prediction.failure_rate);
         }
     if (!predicted.empty())
-        figures.fits.push_back({module, spearman(predicted, measured), pearson(predicted, measured)});
+        figures.fits.push_back(
+            {module, spearman_test(predicted, measured), pearson_test(predicted, measured)});
 }
 
-void add_overall(Figures& figures, const Study& study, const std::vector<FaultGroup>& modules) {
+void add_overall(Figures& figures, const ObservedStudy& study, const std::vector<FaultGroup>& modules) {
     FaultGroup common;
     std::vector<std::vector<double>> blocks;
     for (std::size_t module = 0; module < modules.size(); ++module) {
@@ -243,10 +178,7 @@ void add_overall(Figures& figures, const Study& study, const std::vector<FaultGr
     }
     const std::vector<TrialSeries> all = all_series_of(study, common);
     add_scores(figures.by_strategy, "", all);
-    std::sort(figures.by_strategy.begin(), figures.by_strategy.end(), [](const Score& a, const Score& b) {
-        return std::tie(a.mean_killed, a.napfd.mean, b.strategy) >
-               std::tie(b.mean_killed, b.napfd.mean, a.strategy);
-    });
+    figures.by_strategy = best_first(figures.by_strategy, "");
     figures.overall_pairs = pairs_of("", all);
     add_kill_curves(figures, "", all);
     if (blocks.size() > 1 && all.size() > 1)
@@ -255,14 +187,15 @@ void add_overall(Figures& figures, const Study& study, const std::vector<FaultGr
 
 } // namespace
 
-Figures figures_of(const Study& study) {
+Figures figures_of(const Study& stored) {
+    const ObservedStudy study(stored);
     const Manifest& manifest = study.manifest;
     Figures figures{manifest, manifest.plan.budget_seconds ? "CPU seconds" : "tests",
                     budget_of(manifest.plan)};
-    std::vector<FaultGroup> modules;
-    modules.reserve(manifest.modules.size());
-    for (std::size_t module = 0; module < manifest.modules.size(); ++module)
-        modules.push_back(faults_of_module(study, module));
+    std::vector<FaultGroup> modules(manifest.modules.size());
+    for (std::size_t module = 0; module < modules.size(); ++module)
+        for (std::size_t fault = 0; fault < manifest.modules[module].faults.size(); ++fault)
+            modules[module].push_back({module, fault});
     add_overall(figures, study, modules);
 
     std::map<std::string, FaultGroup> classes;
@@ -279,7 +212,7 @@ Figures figures_of(const Study& study) {
         const std::vector<StrategyPair> pairs = pairs_of(module.name, all);
         figures.pairs.insert(figures.pairs.end(), pairs.begin(), pairs.end());
         for (const FaultPlace& place : modules[index]) {
-            add_fault(figures, study, place);
+            add_fault(figures, study, place, stored.results[index].profiles[place.fault]);
             const std::string& code = module.faults[place.fault].fault_class;
             classes[code].push_back(place);
             categories[code.substr(0, 1)].push_back(place);
@@ -293,6 +226,24 @@ Figures figures_of(const Study& study) {
     for (const StudyModule& module : manifest.modules)
         add_fit(figures, module.name);
     return figures;
+}
+
+const Score* find_score(const Figures& figures, const std::string& module, const std::string& strategy) {
+    for (const Score& score : module.empty() ? figures.by_strategy : figures.by_module)
+        if (score.strategy == strategy && score.group == module)
+            return &score;
+    return nullptr;
+}
+
+std::vector<Score> best_first(const std::vector<Score>& scores, const std::string& module) {
+    std::vector<Score> own;
+    std::ranges::copy_if(scores, std::back_inserter(own),
+                         [&](const Score& score) { return score.group == module; });
+    std::ranges::sort(own, [](const Score& a, const Score& b) {
+        return std::tie(a.mean_killed, a.napfd.mean, b.strategy) >
+               std::tie(b.mean_killed, b.napfd.mean, a.strategy);
+    });
+    return own;
 }
 
 } // namespace pest

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "statistics/correlation.hpp"
+#include "statistics/friedman.hpp"
+#include "statistics/interval.hpp"
 #include "statistics/significance.hpp"
 #include "statistics/survival.hpp"
 #include "study/study.hpp"
@@ -21,6 +23,25 @@ struct Score {
     MeanEstimate napfd;
     std::size_t subsuming_faults = 0;
     std::optional<MeanEstimate> subsuming_share;
+    std::size_t trials = 0;              // independent ones
+    bool fixed = false;                  // it is one suite for each module, whatever the seed
+    std::optional<double> invalid_share; // of its tests, as a mean over modules; none if it gave no test
+};
+
+// A pair of strategies has one only if each has several trials and gave a valid test.
+struct PairTest {
+    double p = 1;
+    double p_holm = 1;       // over the pairs of the same module, or fault, that have a test
+    double least_p_holm = 0; // the lowest that so many trials and pairs allow
+
+    bool significant() const { return p_holm < significance_level; }
+};
+
+struct Contrast {
+    double u = 0;
+    double a12 = 0;
+    const char* method = "";
+    std::optional<PairTest> test; // Mann-Whitney
 };
 
 // Faults killed in a trial, `a` against `b`. Each pair comes once; the A12 of b over a is 1 - a12.
@@ -28,10 +49,8 @@ struct StrategyPair {
     std::string module;
     std::string a;
     std::string b;
-    MannWhitney kills;
-    double p_holm = 1; // over this module's pairs
-    MannWhitney napfd;
-    double napfd_p_holm = 1;
+    Contrast kills;
+    Contrast napfd;
 };
 
 struct KillCurve {
@@ -51,11 +70,11 @@ struct FaultSurvival {
     std::string strategy;
     std::size_t trials = 0;
     std::size_t trials_killed = 0;
-    double low = 0; // the exact 95% interval of the chance that a trial kills it
-    double high = 1;
+    std::optional<Interval> chance; // that a trial kills it; one trial gives no interval, here or below
     std::vector<SurvivalStep> curve;
     RestrictedMean time_to_kill; // up to the budget
     std::optional<double> median;
+    std::optional<double> invalid_share; // of the strategy on this module
 };
 
 // Trials that killed one fault, `a` against `b`, by Fisher's exact test.
@@ -66,8 +85,7 @@ struct FaultPair {
     std::string b;
     std::size_t a_killed = 0;
     std::size_t b_killed = 0;
-    double p = 1;
-    double p_holm = 1; // over this fault's pairs
+    std::optional<PairTest> test;
 };
 
 struct FaultPrediction {
@@ -117,7 +135,10 @@ struct Figures {
 
 Figures figures_of(const Study& study);
 
-// Which strategy is ahead, by how much, and how sure that is: a few sentences, one to a line.
-std::string plain_answer(const Figures& figures);
+// On one module, or on the common ones. Null if the strategy has none there.
+const Score* find_score(const Figures& figures, const std::string& module, const std::string& strategy);
+
+// The scores of that module, by kills and then by NAPFD.
+std::vector<Score> best_first(const std::vector<Score>& scores, const std::string& module);
 
 } // namespace pest

@@ -5,6 +5,8 @@
 #include "report/study_tables.hpp"
 #include "study/manifest.hpp"
 #include "study/records.hpp"
+#include "study/result_folder.hpp"
+#include "testing/csv_records.hpp"
 #include "testing/testing.hpp"
 
 #include <algorithm>
@@ -21,15 +23,19 @@ Study made_up_study(const std::vector<std::string>& names = {"dull", "keen", "pi
         "1.0.0", "clang", {.modules = {"a", "b", "c"}, .strategies = names, .trials = 4, .budget = 10}};
     for (const std::string& name : manifest.plan.modules)
         manifest.modules.push_back({name, "hash", {{"231_v1", "231"}, {"v7", ""}}});
+    for (StudyModule& module : manifest.modules)
+        for (const std::string& name : names)
+            module.repetitions[name] = {4};
     manifest.modules[2].skipped_by[names[2]] = "too hard";
+    manifest.modules[2].repetitions.erase(names[2]);
     Study study = blank_study(manifest);
     for (ModuleResults& module : study.results) {
         module.profiles = {{"random", 100, 50, 0.4, true, true}, {"random", 100, 2, 0.1, true, false}};
         for (std::size_t trial = 1; trial < 4; ++trial)
-            module.by_strategy[0][trial][0].first_kill = 2;
+            module.by_strategy[0][trial] = {{2, 2}, {std::nullopt, 10}};
         for (const std::size_t strategy : {1, 2})
             for (std::vector<Outcome>& trial : module.by_strategy[strategy])
-                trial = {{1}, {4}};
+                trial = {{1, 1}, {4, 4}};
     }
     return study;
 }
@@ -63,9 +69,9 @@ TEST_CASE("Holm's correction is over one module's pairs") {
     const Figures figures = figures_of(made_up_study());
     REQUIRE(figures.pairs.size() == 3 + 3 + 1);
     CHECK(figures.pairs[0].kills.a12 == 0);
-    CHECK(figures.pairs[0].kills.p == doctest::Approx(2.0 / 70));
-    CHECK(figures.pairs[0].p_holm == doctest::Approx(3 * 2.0 / 70));
-    CHECK(figures.pairs[6].p_holm == doctest::Approx(2.0 / 70));
+    CHECK(figures.pairs[0].kills.test->p == doctest::Approx(2.0 / 70));
+    CHECK(figures.pairs[0].kills.test->p_holm == doctest::Approx(3 * 2.0 / 70));
+    CHECK(figures.pairs[6].kills.test->p_holm == doctest::Approx(2.0 / 70));
 }
 
 TEST_CASE("a trial that misses a fault counts up to the budget") {
@@ -88,8 +94,41 @@ TEST_CASE("the answer claims no more than the trials show") {
     study.results[0].by_strategy[1][0][1].first_kill = 9;
     CHECK(contains(plain_answer(figures_of(study)), "picky kills them sooner"));
     study.results[0].by_strategy[1][0][1].first_kill.reset();
-    CHECK(contains(plain_answer(figures_of(study)),
-                   "0.25 more than keen.\nThat lead could be chance: A12 = 0.62, p = 1 "));
+    // After Holm's correction over three pairs, four trials cannot give a p below 6/70.
+    const std::string answer = plain_answer(figures_of(study));
+    CHECK(contains(answer,
+                   "0.25 more than keen.\nThat lead could be chance: A12 = 0.62, and 4 trials are too few"));
+    CHECK_FALSE(contains(answer, "Friedman"));
+    CHECK(contains(plain_answer(figures_of(study), "c"),
+                   "keen is ahead on c: it kills 2.00 of 2 faults in a trial (100.0%), 1.25 more than dull.\n"
+                   "That lead is significant: A12 = 1.00, p = 0.029"));
+}
+
+TEST_CASE("a subsuming score is full only if every fault is killed") {
+    Study study = made_up_study();
+    const auto keen_on_a = [&] { return *find_score(figures_of(study), "a", "keen"); };
+    CHECK(keen_on_a().subsuming_share->mean == 1);
+    SUBCASE("a fault that nothing kills counts") { study.results[0].profiles[0] = {"random", 100}; }
+    SUBCASE("a fault that only seemed subsumed on the sample counts") {}
+    for (TrialOutcomes& trials : study.results[0].by_strategy)
+        for (std::vector<Outcome>& trial : trials)
+            trial[0].first_kill.reset();
+    CHECK(keen_on_a().subsuming_faults == 2);
+    CHECK(keen_on_a().subsuming_share->mean == 0.5);
+}
+
+TEST_CASE("no lead is claimed over a strategy that has no valid test on a module") {
+    Study study = made_up_study();
+    for (std::vector<Outcome>& trial : study.results[0].by_strategy[0])
+        trial.assign(2, {std::nullopt, 10, 10});
+    for (std::vector<Outcome>& trial : study.results[0].by_strategy[2])
+        trial.assign(2, {std::nullopt, 10, 10});
+    const Figures figures = figures_of(study);
+    CHECK(find_score(figures, "", "picky")->invalid_share == 0.5);
+    CHECK_FALSE(figures.pairs[0].kills.test);
+    CHECK(contains(plain_answer(figures), "picky has invalid tests, which kill nothing: 100.0% on a;"));
+    CHECK(contains(plain_answer(figures), "That lead proves nothing while picky has no valid test on a."));
+    CHECK(contains(plain_answer(figures, "a"), "no other strategy gave a valid test"));
 }
 
 TEST_CASE("a journal cut off at any byte yields only whole records, and another study's yields none") {
@@ -116,6 +155,8 @@ TEST_CASE("odd names stay text in CSV and LaTeX, which compiles") {
     CHECK_MESSAGE(latex.status == 0, latex.output);
     CHECK_FALSE(contains(latex.output, "Overfull"));
     CHECK(fs::exists(folder.path() / "tables.pdf"));
+    for (const char* row : {"PEST version & 1.0.0", "seed & 1", "hash of module c & hash"})
+        CHECK(contains(read_file(folder.path() / "tables.tex"), row));
 }
 
 TEST_CASE("a damaged result folder is refused with its file and line") {
@@ -135,7 +176,7 @@ TEST_CASE("a damaged result folder is refused with its file and line") {
                    "trials.csv:3: this row is repeated"));
     CHECK(contains(complaint(trials_name, "a,v7,dull,1,,", "a,v7,dull,1,11,"), "trials.csv:3: first_kill"));
     CHECK(contains(complaint(faults_name, "0.4", "high"), "faults.csv:2: sensitivity"));
-    CHECK(contains(complaint(manifest_name, "\"format\": 1", "\"format\": 2"), "its format is 2"));
+    CHECK(contains(complaint(manifest_name, "\"format\": 2", "\"format\": 3"), "its format is 3"));
     CHECK(contains(complaint(manifest_name, "\"trials\"", "\"trails\""), "manifest.json: damaged"));
 }
 
@@ -143,6 +184,32 @@ TEST_CASE("a folder in format 1 still gives the tables that it was saved with") 
     const fs::path stored = testing::source_folder() / "harness/study/cases/format-1";
     const TemporaryFolder redone;
     save_tables(figures_of(load_study(stored)), redone.path());
-    for (const char* name : {"pairs.csv", "modules.csv"})
-        CHECK(read_file(redone.path() / name) == read_file(stored / name));
+    for (const char* name : {"pairs.csv", "modules.csv"}) {
+        const auto before = testing::csv_records(read_file(stored / name));
+        const auto now = testing::csv_records(read_file(redone.path() / name));
+        REQUIRE(now.size() == before.size());
+        for (std::size_t row = 0; row < now.size(); ++row)
+            for (const auto& [column, value] : before[row])
+                if (!column.starts_with("subsuming")) // they left out the faults that nothing killed
+                    CHECK_MESSAGE(now[row].at(column) == value, column);
+    }
+}
+
+TEST_CASE("in format 1, a fixed suite that was run in every trial is one observation") {
+    const fs::path stored = testing::source_folder() / "harness/study/cases/format-1-suites";
+    const TemporaryFolder merged;
+    merge_shards({stored}, merged.path());
+    CHECK(read_file(merged.path() / trials_name) == read_file(stored / trials_name));
+    for (const fs::path& folder : {stored, merged.path()}) {
+        const Figures figures = figures_of(load_study(folder));
+        for (const Score& score : figures.by_strategy) {
+            const bool seeded = score.strategy == "random" || score.strategy == "R";
+            CHECK_MESSAGE(score.trials == (seeded ? 4 : 1), score.strategy);
+            CHECK(score.share.low.has_value() == seeded);
+        }
+        CHECK(figures.by_strategy.size() == 6);
+        for (const StrategyPair& pair : figures.pairs)
+            CHECK(pair.kills.test.has_value() == (pair.a == "random" && pair.b == "R"));
+        CHECK(find_score(figures, "half", "suite:file=mine.txt")->invalid_share == 0.25);
+    }
 }

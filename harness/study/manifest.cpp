@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "generate/strategy_spec.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -11,10 +12,29 @@ namespace {
 
 using ManifestJson = nlohmann::ordered_json;
 
+const std::vector<std::string> variation_names{"independent", "fixed", "unknown"}; // in Variation's order
+
+Repetition repetition_from_json(const ManifestJson& json) {
+    const auto name = std::ranges::find(variation_names, json.at("suites").get<std::string>());
+    const auto trials = json.at("trials").get<std::size_t>();
+    if (name == variation_names.end() || trials == 0 || trials > most_plan_trials)
+        fail("{} is not how PEST repeats a strategy; restore the file", json.dump());
+    return {trials, static_cast<Variation>(name - variation_names.begin())};
+}
+
+// Format 1 ran every strategy in every trial, and kept only its name.
+Repetition repetition_in_format_1(const Plan& plan, const std::string& strategy) {
+    for (const StrategyKind* kind : strategy_kinds())
+        if (kind->name == strategy.substr(0, strategy.find(':')) && kind->name != "command")
+            return {plan.trials, kind->fixed ? Variation::fixed : Variation::independent};
+    return {plan.trials, Variation::unknown};
+}
+
 ManifestJson plan_to_json(const Plan& plan) {
     ManifestJson json;
     json["modules"] = plan.modules;
     json["strategies"] = plan.strategies;
+    json["definitions"] = plan.definitions;
     json["trials"] = plan.trials;
     json["budget"] = plan.budget_seconds ? ManifestJson() : ManifestJson(plan.budget);
     json["budget_seconds"] = plan.budget_seconds ? ManifestJson(*plan.budget_seconds) : ManifestJson();
@@ -33,6 +53,7 @@ Plan plan_from_json(const ManifestJson& json) {
     Plan plan;
     json.at("modules").get_to(plan.modules);
     json.at("strategies").get_to(plan.strategies);
+    plan.definitions = json.value("definitions", plan.definitions);
     json.at("trials").get_to(plan.trials);
     if (json.at("budget_seconds").is_null())
         json.at("budget").get_to(plan.budget);
@@ -60,7 +81,16 @@ ManifestJson manifest_to_json(const Manifest& manifest) {
         entry["hash"] = module.hash;
         for (const StudyFault& fault : module.faults)
             entry["variants"][fault.name] = fault.fault_class;
+        entry["descriptions"] = ManifestJson::object();
+        for (const StudyFault& fault : module.faults)
+            if (!fault.description.empty())
+                entry["descriptions"][fault.name] = fault.description;
         entry["skipped_by"] = module.skipped_by;
+        entry["strategies"] = ManifestJson::object();
+        for (const auto& [strategy, repetition] : module.repetitions)
+            entry["strategies"][strategy] = {
+                {"trials", repetition.trials},
+                {"suites", variation_names[static_cast<std::size_t>(repetition.variation)]}};
         json["modules"].push_back(entry);
     }
     json["strategy_hashes"] = manifest.strategy_hashes;
@@ -70,11 +100,18 @@ ManifestJson manifest_to_json(const Manifest& manifest) {
 
 Manifest manifest_from_json(const ManifestJson& json) {
     Manifest manifest{json.at("pest_version"), json.at("compiler_version"), plan_from_json(json.at("plan"))};
+    json.at("format").get_to(manifest.format);
     for (const ManifestJson& entry : json.at("modules")) {
         StudyModule& module = manifest.modules.emplace_back(StudyModule{entry.at("name"), entry.at("hash")});
+        const ManifestJson descriptions = entry.value("descriptions", ManifestJson::object());
         for (const auto& fault : entry.at("variants").items())
-            module.faults.push_back({fault.key(), fault.value()});
+            module.faults.push_back({fault.key(), fault.value(), descriptions.value(fault.key(), "")});
         entry.at("skipped_by").get_to(module.skipped_by);
+        for (const std::string& strategy : manifest.plan.strategies)
+            if (!module.skipped_by.contains(strategy))
+                module.repetitions[strategy] =
+                    manifest.format == 1 ? repetition_in_format_1(manifest.plan, strategy)
+                                         : repetition_from_json(entry.at("strategies").at(strategy));
     }
     json.at("strategy_hashes").get_to(manifest.strategy_hashes);
     json.at("class_titles").get_to(manifest.class_titles);
@@ -93,13 +130,17 @@ std::vector<std::pair<std::string, std::string>> study_facts(const Manifest& man
     for (const Range& range : plan.domain)
         ranges.push_back(range.parameter + "=" + range.low + ".." + range.high);
     std::sort(ranges.begin(), ranges.end());
+    std::vector<std::string> strategies = plan.strategies;
+    for (std::string& strategy : strategies)
+        if (plan.definitions.contains(strategy))
+            strategy += "=" + plan.definition_of(strategy);
     const auto list = [](std::vector<std::string> items) {
         std::transform(items.begin(), items.end(), items.begin(), shell_word);
         return items.empty() ? "none" : join(items, " ");
     };
     std::vector<std::pair<std::string, std::string>> facts{
         {"modules", list(names)},
-        {"strategies", list(plan.strategies)},
+        {"strategies", list(strategies)},
         {"trials", std::to_string(plan.trials)},
         {"budget", plan.budget_seconds ? fmt::format("{} CPU seconds", *plan.budget_seconds)
                                        : fmt::format("{} tests", plan.budget)},
@@ -140,8 +181,8 @@ Manifest read_manifest(const fs::path& folder) {
     const std::string text = read_file(file);
     try {
         const ManifestJson json = ManifestJson::parse(text);
-        if (json.at("format") != result_format)
-            fail("its format is {}, and this PEST reads format {}; use the PEST that wrote it",
+        if (json.at("format") != 1 && json.at("format") != result_format)
+            fail("its format is {}, and this PEST reads formats 1 to {}; use the PEST that wrote it",
                  json.at("format").dump(), result_format);
         Manifest manifest = manifest_from_json(json);
         check_plan(manifest.plan);

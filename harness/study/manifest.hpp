@@ -5,7 +5,6 @@
 
 namespace pest {
 
-inline constexpr int result_format = 1;
 inline constexpr const char* manifest_name = "manifest.json";
 
 std::string manifest_text(const Manifest& manifest);

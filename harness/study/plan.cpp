@@ -10,7 +10,6 @@
 namespace pest {
 namespace {
 
-constexpr std::size_t most_plan_trials = 100'000;
 constexpr std::size_t most_plan_strategies = 100;
 constexpr std::size_t most_plan_tests = 1'000'000'000'000'000; // still exact as a double
 
@@ -27,12 +26,34 @@ std::size_t plan_count(const Toml& item, std::size_t most) {
 
 } // namespace
 
+const std::string& Plan::definition_of(const std::string& strategy) const {
+    const auto found = definitions.find(strategy);
+    return found == definitions.end() ? strategy : found->second;
+}
+
+void add_strategy(Plan& plan, const std::string& typed, const std::string& kind) {
+    const std::size_t equals = typed.find('=');
+    std::error_code no_path;
+    if (equals >= typed.find_first_of(":/") || fs::exists(plan.folder / typed, no_path)) {
+        plan.strategies.push_back(kind + typed);
+        return;
+    }
+    const std::string label(trim(std::string_view(typed).substr(0, equals)));
+    const std::string text(trim(std::string_view(typed).substr(equals + 1)));
+    if (label.empty() || text.empty())
+        fail("\"{}\": write a label before the = and what it stands for after it", printable(typed));
+    plan.strategies.push_back(label);
+    plan.definitions[label] = kind + text;
+}
+
 Plan read_plan(const fs::path& file) {
     const Toml study = read_toml(file);
     study.allow_only({"modules", "strategies", "trials", "budget", "budget_seconds", "seed", "domain",
                       "oracle_feedback", "sample", "pie"});
-    Plan plan{study.at("modules").texts(), study.at("strategies").texts()};
+    Plan plan{study.at("modules").texts()};
     plan.folder = fs::absolute(file).parent_path();
+    for (const std::string& typed : study.at("strategies").texts())
+        add_strategy(plan, typed);
     for (const Toml& item : study.items) {
         if (item.key == "trials")
             plan.trials = plan_count(item, most_plan_trials);
@@ -76,11 +97,18 @@ void check_plan(const Plan& plan) {
     if (plan.budget_seconds && !(*plan.budget_seconds >= 0.001 && *plan.budget_seconds <= 1e8))
         fail("a budget in CPU seconds is from 0.001 to 1e8, not {}", *plan.budget_seconds);
     std::set<std::string> names;
+    std::set<std::string> definitions;
     for (const std::string& strategy : plan.strategies) {
-        if (!is_utf8(strategy))
+        const std::string& definition = plan.definition_of(strategy);
+        if (!is_utf8(strategy + ' ' + definition))
             fail("strategy {}: a result folder holds names in UTF-8 only", printable(strategy));
         if (!names.insert(strategy).second)
-            fail("strategy {} is named twice; --trials says how often each is run", strategy);
+            fail(
+                "strategy {} is named twice; --trials says how often each is run, and --suites takes several "
+                "suites of one technique",
+                strategy);
+        if (!definitions.insert(definition).second)
+            fail("strategy {} is named twice, and would make the same tests under both names", definition);
     }
     std::set<std::string> parameters;
     for (const Range& range : plan.domain)

@@ -59,8 +59,7 @@ std::vector<RecordKey> keys_of(const Manifest& manifest, Shard shard) {
     for (std::size_t module = 0; module < manifest.modules.size(); ++module) {
         deal({module, 0, RecordKey::profile});
         for (std::size_t strategy = 0; strategy < manifest.plan.strategies.size(); ++strategy)
-            for (std::size_t trial = 1; trial <= manifest.plan.trials && manifest.runs(module, strategy);
-                 ++trial)
+            for (std::size_t trial = 1; trial <= manifest.repetition(module, strategy).trials; ++trial)
                 deal({module, strategy, trial});
     }
     return keys;

@@ -149,6 +149,13 @@ void read_profiles(const fs::path& file, Study& study) {
 
 } // namespace
 
+Repetition Manifest::repetition(std::size_t module, std::size_t strategy) const {
+    if (!runs(module, strategy))
+        return {};
+    const auto own = modules[module].repetitions.find(plan.strategies[strategy]);
+    return own == modules[module].repetitions.end() ? Repetition{plan.trials} : own->second;
+}
+
 Study blank_study(const Manifest& manifest) {
     Study study{manifest};
     for (std::size_t module = 0; module < manifest.modules.size(); ++module) {
@@ -156,7 +163,7 @@ Study blank_study(const Manifest& manifest) {
         ModuleResults& results = study.results.emplace_back();
         results.profiles.resize(faults);
         for (std::size_t strategy = 0; strategy < manifest.plan.strategies.size(); ++strategy)
-            results.by_strategy.emplace_back(manifest.runs(module, strategy) ? manifest.plan.trials : 0,
+            results.by_strategy.emplace_back(manifest.repetition(module, strategy).trials,
                                              std::vector<Outcome>(faults));
     }
     return study;

@@ -5,9 +5,20 @@
 
 namespace pest {
 
+inline constexpr int result_format = 2;
+
 struct StudyFault {
     std::string name;
     std::string fault_class; // empty if unclassified
+    std::string description;
+};
+
+// Whether a strategy's trials on a module are different suites. If that is `unknown`, their results tell.
+enum class Variation { independent, fixed, unknown };
+
+struct Repetition {
+    std::size_t trials = 0; // that are run and stored
+    Variation variation = Variation::independent;
 };
 
 struct StudyModule {
@@ -15,6 +26,7 @@ struct StudyModule {
     std::string hash;
     std::vector<StudyFault> faults;
     std::map<std::string, std::string> skipped_by; // the strategies that cannot run on it, and why
+    std::map<std::string, Repetition> repetitions; // by strategy
 };
 
 struct Manifest {
@@ -24,10 +36,12 @@ struct Manifest {
     std::vector<StudyModule> modules;                   // in the plan's order
     std::map<std::string, std::string> strategy_hashes; // of the files that a strategy names
     std::map<std::string, std::string> class_titles;    // by code, for each class and its first digit
+    int format = result_format;                         // in which it was stored
 
     bool runs(std::size_t module, std::size_t strategy) const {
         return !modules[module].skipped_by.contains(plan.strategies[strategy]);
     }
+    Repetition repetition(std::size_t module, std::size_t strategy) const; // no trials if it skips the module
 };
 
 // One fault in one trial. Seconds are kept only under a budget in seconds.

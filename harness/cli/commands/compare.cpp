@@ -25,15 +25,18 @@ Plan plan_from(const Arguments& arguments) {
     if (!file && modules.size() == 1 && lower_case(modules[0]).ends_with(".toml"))
         file = std::exchange(modules, {})[0];
     Plan plan = file ? stored_plan(*file) : Plan();
-    if (file &&
-        (!modules.empty() || arguments.has("strategy") || arguments.has("suite") || arguments.has("domain")))
+    if (file && (!modules.empty() || arguments.has("strategy") || arguments.has("suite") ||
+                 arguments.has("suites") || arguments.has("domain")))
         fail("{}: a plan names its own modules, strategies and domain; leave them off the command line",
              *file);
     if (!file) {
         plan.modules = modules;
-        plan.strategies = arguments.all("strategy");
+        for (const std::string& strategy : arguments.all("strategy"))
+            add_strategy(plan, strategy);
         for (const std::string& suite : arguments.all("suite"))
-            plan.strategies.push_back("suite:file=" + suite);
+            add_strategy(plan, suite, std::string(suite_prefix));
+        for (const std::string& folder : arguments.all("suites"))
+            add_strategy(plan, folder, std::string(suites_prefix));
         plan.domain = read_domain(arguments);
     }
     if (arguments.has("budget") && arguments.has("budget-seconds"))
@@ -138,30 +141,33 @@ const RegisterCommand compare_command(
          "tables in a folder, and says which strategy is ahead.\nIf it is stopped, the same command resumes. "
          "A folder that holds another plan's results is refused.",
      .operands = {"[MODULE]..."},
-     .options = {{"strategy", "S", "a strategy to compare", true},
-                 {"suite", "FILE", "a suite to compare, as the strategy suite:file=FILE", true},
-                 {"plan", "FILE", "a study.toml, or a result folder whose plan is to be run again"},
-                 {"out", "DIR", "the result folder"},
-                 {"trials", "N", "seeded runs of each strategy on each module (default: 30)"},
-                 {"budget", "TESTS", "tests for each variant in each trial (default: 10000)"},
-                 {"budget-seconds", "S", "CPU seconds for each variant in each trial, in place of --budget"},
-                 domain_option(),
-                 {"oracle-feedback", "", "white-box strategies hear of the oracle, not of the variant"},
-                 {"sample", "N",
-                  "tests that measure failure rates, sensitivity and subsumption (default: 1000)"},
-                 {"no-pie", "", "do not measure sensitivity"},
-                 {"shard", "K/N", "run only share K of N, from 1; pest merge joins them"},
-                 {"slurm", "", "run the shards as a Slurm job array, wait, and merge them"},
-                 {"shards", "N", "with --slurm, how many (default: 16)"},
-                 {"sbatch", "OPTION", "with --slurm, an option for sbatch, as in --sbatch=--time=2:00:00",
-                  true},
-                 {"wait", "", "if another pest is at work on the folder, wait for it"},
-                 html_option(),
-                 format_option(),
-                 jobs_option(),
-                 seed_option()},
+     .options =
+         {{"strategy", "[LABEL=]S", "a strategy to compare; tables show its label", true},
+          {"suite", "[LABEL=]FILE", "one fixed suite; {module} in its path stands for each module", true},
+          {"suites", "[LABEL=]DIR",
+           "a folder of independent suites, which are its trials; takes {module} too", true},
+          {"plan", "FILE", "a study.toml, or a result folder whose plan is to be run again"},
+          {"out", "DIR", "the result folder"},
+          {"trials", "N", "seeded runs of each strategy on each module (default: 30)"},
+          {"budget", "TESTS", "tests for each variant in each trial (default: 10000)"},
+          {"budget-seconds", "S", "CPU seconds for each variant in each trial, in place of --budget"},
+          domain_option(),
+          {"oracle-feedback", "", "white-box strategies hear of the oracle, not of the variant"},
+          {"sample", "N", "tests that measure failure rates, sensitivity and subsumption (default: 1000)"},
+          {"no-pie", "", "do not measure sensitivity"},
+          {"shard", "K/N", "run only share K of N, from 1; pest merge joins them"},
+          {"slurm", "", "run the shards as a Slurm job array, wait, and merge them"},
+          {"shards", "N", "with --slurm, how many (default: 16)"},
+          {"sbatch", "OPTION", "with --slurm, an option for sbatch, as in --sbatch=--time=2:00:00", true},
+          {"wait", "", "if another pest is at work on the folder, wait for it"},
+          html_option(),
+          format_option(),
+          jobs_option(),
+          seed_option()},
      .examples = {{"pest compare triangle --strategy random --strategy boundary --out study",
                    "30 trials of each"},
+                  {"pest compare triangle lift --strategy random --suites 'tool=runs/{module}' --out study",
+                   "suites that another tool made"},
                   {"pest compare study.toml --out study --slurm", "a plan from a file, on a cluster"}},
      .run = run_compare});
 

@@ -15,14 +15,14 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-// Both generators count up from a start; `low` never reaches 90. Each call adds a byte to `calls`.
+// `low` counts up from 2 but never reaches 90, and ends with its seed. Each call adds a byte to `calls`.
 struct CompareFolder : testing::Files {
     CompareFolder()
         : Files(
               {{"half/oracle.c", "int oracle(int x) { return x / 2; }\n"},
                {"half/variants/231_v1.c", "int bug(int x) { return x == 90 ? 0 : x / 2; }\n"},
                {"half/variants/3222_v1.c", "int bug(int x) { return (x + 1) / 2; }\n"},
-               {"low.sh", "echo >> calls; seq 2 $((PEST_COUNT < 50 ? PEST_COUNT + 1 : 51))\n"},
+               {"low.sh", "echo >> calls; seq 2 51; echo $((PEST_SEED % 89))\n"},
                {"study.toml", "modules = ['half']\nstrategies = ['random', 'command:sh low.sh']\ntrials = 6\n"
                               "budget = 400\npie = false\n[domain]\nx = [0, 99]\n"}}) {}
 
@@ -264,9 +264,12 @@ TEST_CASE_FIXTURE(CompareFolder, "a strategy that gives invalid tests, or none, 
                                             "command:echo x", "--strategy", "suite:file=none.txt", "--trials",
                                             "2", "--budget", "5", "--no-pie", "--out", "out"},
                                            path());
-    CHECK(contains(run.errors, "half: command:echo x: 100% of its tests were invalid"));
-    CHECK(contains(run.errors, "half: suite:file=none.txt gave no test"));
-    CHECK_FALSE(contains(run.errors, "half: random"));
+    CHECK(contains(run.output, "command:echo x has invalid tests, which kill nothing: 100.0% on half"));
+    CHECK(contains(run.output, "suite:file=none.txt gave no test on half"));
+    CHECK(contains(run.output, "no other strategy gave a valid test"));
+    CHECK_FALSE(contains(run.output, "random has invalid"));
+    for (const char* table : {"strategies", "modules", "categories", "a12"})
+        CHECK_MESSAGE(contains(read_file(path() / fmt::format("out/latex/{}.tex", table)), "invalid"), table);
 }
 
 TEST_CASE_FIXTURE(CompareFolder, "more variants than are kept alive run in groups, on the same tests") {
@@ -277,7 +280,7 @@ TEST_CASE_FIXTURE(CompareFolder, "more variants than are kept alive run in group
                                "+int oracle(int x) {{ return x / 2 + (x == {}); }}\n",
                                variant % 2 == 0 ? 10 : 20));
     succeed(compare("out"));
-    CHECK(generator_calls() == 1 + 6 * 3); // the first try, then each trial for each group
+    CHECK(generator_calls() == 3 + 6 * 3); // three first tries, then each trial for each group
     const auto rows = testing::csv_records(read_file(path() / "out/trials.csv"));
     REQUIRE(rows.size() == 200 * 2 * 6);
     std::map<std::tuple<std::string, std::string, int>, std::string> first_kills;
@@ -288,4 +291,55 @@ TEST_CASE_FIXTURE(CompareFolder, "more variants than are kept alive run in group
     }
     CHECK(first_kills.at({"command:sh low.sh", "6", 0}) == "9");
     CHECK(first_kills.at({"command:sh low.sh", "6", 1}) == "19");
+}
+
+TEST_CASE_FIXTURE(CompareFolder, "a fixed suite is one observation, even if a command prints it") {
+    write_file(path() / "good.txt", "90\n3\n");
+    write_file(path() / "weak.txt", "3\n");
+    const std::string output =
+        succeed({"compare", "half", "--suite", "good=good.txt", "--strategy", "weak=command:cat weak.txt",
+                 "--trials", "8", "--no-pie", "--out", "out"});
+    CHECK(output.ends_with("1 more than weak.\nThat lead has no p-value: each is one fixed suite, which is a "
+                           "single observation.\n"));
+    for (const auto& row : testing::csv_records(read_file(path() / "out/strategies.csv")))
+        CHECK(row.at("trials") + row.at("share_low") + row.at("napfd_high") == "1");
+    for (const char* table : {"pairs.csv", "overall_pairs.csv", "fault_pairs.csv"})
+        CHECK(testing::csv_records(read_file(path() / "out" / table)).at(0).at("p").empty());
+}
+
+TEST_CASE_FIXTURE(CompareFolder, "a technique may be a suite for each module, or a folder of suites") {
+    for (const char* module : {"other", "third"})
+        fs::copy(path() / "half", path() / module, fs::copy_options::recursive);
+    write_file(path() / "one/half.txt", "90\n");
+    write_file(path() / "one/other.txt", "90\n3\n");
+    for (int run = 1; run <= 5; ++run) {
+        write_file(path() / fmt::format("runs/half/{}.txt", run * 5), fmt::format("{}\n90\n", run));
+        write_file(path() / fmt::format("runs/other/{}.txt", run), fmt::format("{}\n", 2 * run));
+        write_file(path() / fmt::format("runs/third/{}.txt", run), "3\n");
+    }
+    write_file(path() / "runs/other/6.txt", "x\n3\n");
+    const Words plan{"compare",  "half",
+                     "other",    "third",
+                     "--suite",  "by hand=one/{module}.txt",
+                     "--suites", "tool=runs/{module}",
+                     "--no-pie", "--out",
+                     "out"};
+    const std::string output = succeed(plan);
+    CHECK(contains(output, "by hand skipped third"));
+    CHECK(contains(output, "tool has invalid tests, which kill nothing: 14.3% on other"));
+    CHECK(contains(output, "figures across modules take the first 5 of each"));
+    const Figures figures = figures_of(load_study(path() / "out"));
+    CHECK(find_score(figures, "", "by hand")->mean_killed == 3);
+    CHECK(find_score(figures, "half", "tool")->mean_killed == 1.6);
+    CHECK(find_score(figures, "other", "tool")->trials == 6);
+    CHECK(find_score(figures, "third", "tool")->trials == 1); // five copies of one suite
+    CHECK(contains(read_file(path() / "out/trials.csv"), "half,3222_v1,tool,2,,")); // 10.txt comes second
+
+    succeed({"compare", "--plan", "out", "--out", "again"});
+    CHECK(results("again") == results("out"));
+    write_file(path() / "runs/other/2.txt", "90\n");
+    refuses(plan, "content of the files of tool");
+    refuses({"compare", "half", "other", "--suites", "runs", "--out", "new"}, "write 'runs/{module}'");
+    refuses({"compare", "half", "other", "--suite", "one", "--out", "new"}, "write 'one/{module}.txt'");
+    refuses({"compare", "half", "--suite", "none/{module}.txt", "--out", "new"}, "none/half.txt: no such");
 }

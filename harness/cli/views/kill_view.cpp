@@ -312,11 +312,14 @@ std::string folded(const std::string& text, const KillView& view, Style style = 
 
 std::string module_heading(const KillTable& table, const KillLayout& layout, const KillView& view) {
     const Module& module = table.module;
-    Table strategies{
-        {{"strategy"}, {"sets"}, {"tests"}, {.name = "definition", .heading = "made by", .wraps = true}}};
+    Table strategies{{{"strategy"},
+                      {"sets"},
+                      {"tests"},
+                      {"invalid"},
+                      {.name = "definition", .heading = "made by", .wraps = true}}};
     for (const auto& [strategy, variants, invalid] : table.strategies) {
         const std::string heading = layout.heading_of(strategy.name);
-        strategies.add({heading, strategy.sets, variants.front().tests,
+        strategies.add({heading, strategy.sets, variants.front().tests, variants.front().invalid,
                         !strategy.definition.empty()          ? strategy.definition
                         : heading != printable(strategy.name) ? strategy.name
                                                               : strategy.kind->summary});

@@ -7,42 +7,20 @@
 #include <fmt/core.h>
 
 namespace pest {
-namespace {
-
-// A strategy whose tests are in the wrong form would otherwise just seem weak.
-void note_wasted_strategies(const Study& study) {
-    const Manifest& manifest = study.manifest;
-    for (std::size_t module = 0; module < manifest.modules.size(); ++module)
-        for (std::size_t strategy = 0; strategy < manifest.plan.strategies.size(); ++strategy) {
-            std::size_t tests = 0;
-            std::size_t invalid = 0;
-            for (const std::vector<Outcome>& trial : study.results[module].by_strategy[strategy])
-                for (const Outcome& outcome : trial) {
-                    tests += outcome.tests;
-                    invalid += outcome.invalid;
-                }
-            const std::string place =
-                fmt::format("{}: {}", manifest.modules[module].name, manifest.plan.strategies[strategy]);
-            if (tests == 0 && manifest.runs(module, strategy))
-                note(place + " gave no test");
-            else if (invalid > tests / 2)
-                note(fmt::format("{}: {}% of its tests were invalid and killed nothing; pest run shows why",
-                                 place, 100 * invalid / tests));
-        }
-}
-
-} // namespace
 
 void conclude_study(const fs::path& folder, const fs::path& out, Format format) {
-    const Study study = load_study(folder);
-    const Figures figures = figures_of(study);
-    for (const fs::path& file : save_tables(figures, out))
+    const Figures figures = figures_of(load_study(folder));
+    const std::vector<fs::path> differing = save_tables(figures, out);
+    for (const fs::path& file : differing)
         note(fmt::format(
             "{}: differs from what the results give, and is kept; delete it to have it made again",
             file.string()));
+    if (!differing.empty() && figures.manifest.format == 1)
+        note("the PEST that made this folder counted a fixed suite as many trials, and its p-values were "
+             "rough; "
+             "quote the figures below, or the tables of pest tables DIR --out NEW");
     for (const Skip& skip : figures.skips)
         note(fmt::format("skipped {}: {}", skip.module, skip.reason));
-    note_wasted_strategies(study);
     note(fmt::format("tables are in {}", out.string()));
 
     const std::string answer = plain_answer(figures);

@@ -152,9 +152,9 @@ export interface StudyTables {
   strategies: Score[];
   modules: (Score & { module: string })[];
   classes: (Score & { class: string; title: string })[];
-  ranks: { strategy: string; mean_rank: number; modules: number; critical_difference: number; friedman_p: Rate }[];
+  ranks: { strategy: string; mean_rank: number; modules: number; critical_difference: Rate; friedman_p: Rate }[];
   rank_groups: { low: number; high: number }[];
-  effects: { module: string; a: string; b: string; a12: number; p: number; p_holm: number; significant: number }[];
+  effects: { module: string; a: string; b: string; a12: number; p: Rate; p_holm: Rate; significant: number }[];
   kill_curves: (Band & { module: string; share: number })[];
   survival: (Fault & {
     strategy: string;

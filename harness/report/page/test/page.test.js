@@ -139,12 +139,7 @@ test("a shaded line opens to its survivors and advice", async () => {
 test("a comparison's figures are those of its folder, and download black on white", async () => {
   await open("comparisons");
   await page.getByRole("button", { name: "Dark" }).click();
-  assert.deepEqual(await texts("figure h2"), [
-    "Kill curves",
-    "Effect sizes",
-    "Mean ranks",
-    "Predicted against measured",
-  ]);
+  assert.deepEqual(await texts("figure h2"), ["Kill curves", "Effect sizes", "Predicted against measured"]);
   const svg = await download("study-kill-curves", "SVG");
   assert.match(svg, /^<svg[^]*>boundary<\/text>/);
   assert.doesNotMatch(svg, /currentColor|NaN/);

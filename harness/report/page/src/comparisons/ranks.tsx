@@ -61,13 +61,14 @@ function diagramSpec({ ranks, rank_groups }: StudyTables, difference: number, wi
 
 export function CriticalDifference(scope: Scope) {
   const [first] = scope.tables.ranks;
-  if (!first) return null;
+  const difference = first?.critical_difference;
+  if (!first || !difference) return null;
   return (
     <Figure
       title="Mean ranks"
       name={fileName(scope, "ranks")}
       rows={scope.tables.ranks}
-      spec={(width) => diagramSpec(scope.tables, first.critical_difference, width)}
+      spec={(width) => diagramSpec(scope.tables, difference, width)}
     >
       Over {counted(first.modules, "module")}; 1 is best. A thick bar joins strategies that Nemenyi's test cannot tell
       apart at 5%. Friedman's test: {pValue(first.friedman_p)}.
