@@ -41,14 +41,6 @@ std::string crash_text(std::uint64_t signal) {
     }
 }
 
-// Without the differences that saving a suite can make.
-std::string comparable(std::string_view text) {
-    std::string plain = lower_case(trim(text));
-    for (std::size_t at = plain.find("\r\n"); at != plain.npos; at = plain.find("\r\n", at))
-        plain.erase(at, 1);
-    return plain;
-}
-
 bool is_expected_number(std::string_view expected, const worker::Outcome& outcome, const ValueType& type,
                         const Tolerance& tolerance) {
     const long double actual = worker::number_of(outcome.bits, outcome.ending);
@@ -64,6 +56,13 @@ bool is_expected_number(std::string_view expected, const worker::Outcome& outcom
 }
 
 } // namespace
+
+std::string comparable(std::string_view text) {
+    std::string plain = lower_case(trim(text));
+    for (std::size_t at = plain.find("\r\n"); at != plain.npos; at = plain.find("\r\n", at))
+        plain.erase(at, 1);
+    return plain;
+}
 
 std::optional<std::int64_t> named_value(std::string_view name, const ValueType& type) {
     name = trim(name);

@@ -17,6 +17,9 @@ Answer in_variants_words(Answer answer, const Module& module, const Variant& var
 bool is_expected(std::string_view expected, const worker::Outcome& outcome, const char* replies,
                  const Signature& signature, const Tolerance& tolerance);
 
+// Without the differences that saving a suite can make.
+std::string comparable(std::string_view text);
+
 // An enumerator's name, in any case and with spaces for underscores, or true or false.
 std::optional<std::int64_t> named_value(std::string_view name, const ValueType& type);
 

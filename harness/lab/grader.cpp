@@ -3,10 +3,13 @@
 #include "base/host_error.hpp"
 #include "base/text.hpp"
 #include "corpus/module_files.hpp"
+#include "execute/answers.hpp"
 #include "execute/runner.hpp"
 #include "lab/answer_judge.hpp"
+#include "lab/partial_answer.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace pest {
 namespace {
@@ -33,6 +36,7 @@ class Grader {
         const Tests tests = load(sheets);
         std::vector<Mark> marks(sheets.size(), {.found_at = std::vector<std::size_t>(runners_.size())});
         std::vector<Cell> cells; // `active` is the sheet, so each fault stops at each sheet's first kill
+        std::vector<Cell> partial_cells;
         std::uint32_t test = 0;
         for (std::uint32_t sheet = 0; sheet < sheets.size(); ++sheet) {
             Mark& mark = marks[sheet];
@@ -42,7 +46,7 @@ class Grader {
                 if (std::ranges::binary_search(ill_formed, tests.row(test), {}, &RowProblem::row))
                     continue;
                 if (batch_.valid(test)) {
-                    cells.push_back({test, sheet});
+                    (parts_.contains(test) ? partial_cells : cells).push_back({test, sheet});
                     ++mark.valid_tests;
                 } else {
                     mark.refused.push_back(
@@ -51,12 +55,17 @@ class Grader {
             }
             std::ranges::sort(mark.refused, {}, &RowProblem::row);
         }
-        parallel_for(cells.empty() ? 0 : runners_.size(), jobs_, [&](std::size_t fault, unsigned) {
-            const std::span<const Verdict> verdicts = runners_[fault]->run(cells);
+        parallel_for(runners_.size(), jobs_, [&](std::size_t fault, unsigned) {
+            const std::span<const Verdict> verdicts =
+                cells.empty() ? std::span<const Verdict>() : runners_[fault]->run(cells);
             for (std::size_t cell = 0; cell < cells.size(); ++cell)
                 if (std::size_t& row = marks[cells[cell].active].found_at[fault];
                     row == 0 && kills(verdicts[cell]))
                     row = tests.row(cells[cell].test);
+            for (const Cell& cell : partial_cells)
+                if (std::size_t& row = marks[cell.active].found_at[fault];
+                    (row == 0 || row > tests.row(cell.test)) && part_shows_fault(cell, *runners_[fault]))
+                    row = tests.row(cell.test);
         });
         for (Mark& mark : marks)
             mark.score = score_of(mark);
@@ -75,7 +84,53 @@ class Grader {
         batch_.load(tests);
         if (judge_ && batch_.invalid_count() > 0)
             batch_.load(without_accepted_answers(tests));
+        parts_.clear();
+        if (takes_parts() && batch_.invalid_count() > 0)
+            if (const Tests judged = without_right_parts(tests); !parts_.empty())
+                batch_.load(judged);
         return tests;
+    }
+
+    bool takes_parts() const { return lab_.partial_answers && can_state_part(subjects_.form.signature); }
+
+    std::string plain(std::string_view text) const { return comparable(text); }
+    std::string plain(const Answer& answer) const {
+        return plain(written_answer(answer, subjects_.form.signature));
+    }
+
+    // An answer that is right as it stands is whole, whatever dots it holds.
+    Tests without_right_parts(const Tests& tests) {
+        Tests judged;
+        for (std::size_t test = 0; test < tests.size(); ++test) {
+            if (!batch_.valid(test)) {
+                const Answer oracle = batch_.oracle_answer(test);
+                const PartialAnswer part(plain(*tests.expected(test)));
+                if (oracle.verdict == Verdict::pass && !part.states_nothing() &&
+                    part.describes(plain(oracle)))
+                    parts_.emplace(test, part);
+            }
+            judged.add(tests[test],
+                       parts_.contains(test) ? std::nullopt : std::optional(*tests.expected(test)));
+        }
+        return judged;
+    }
+
+    // A wrong answer that is right in the stated part would have passed the student's test.
+    bool part_shows_fault(const Cell& cell, Runner& fault) const {
+        const Answer answer = fault.observe(cell);
+        return answer.verdict == Verdict::wrong ? !parts_.at(cell.test).describes(plain(answer))
+                                                : kills(answer.verdict);
+    }
+
+    std::string why_wrong(std::size_t test, const std::string& expected) const {
+        if (!can_state_part(subjects_.form.signature))
+            return "its expected answer is wrong";
+        if (const PartialAnswer part(plain(expected));
+            takes_parts() && part.has_gaps() && part.states_nothing())
+            return "its expected answer leaves everything out";
+        const std::string where =
+            where_answer_differs(plain(expected), plain(batch_.oracle_answer(test)), takes_parts());
+        return "its expected answer is wrong" + (where.empty() ? "" : ": " + where);
     }
 
     // An answer that verify accepts is not compared with the oracle's.
@@ -105,7 +160,7 @@ class Grader {
     std::string why_refused(std::size_t test, const std::string* expected) const {
         switch (batch_.oracle_answer(test).verdict) {
         case Verdict::pass:
-            return expected == nullptr ? "it has no expected answer" : "its expected answer is wrong";
+            return expected == nullptr ? "it has no expected answer" : why_wrong(test, *expected);
         case Verdict::hang:
         case Verdict::limit:
             return "it needs more time, memory or output than the lab allows";
@@ -116,9 +171,13 @@ class Grader {
 
     double score_of(const Mark& mark) const {
         double weight = 0;
-        for (std::size_t fault = 0; fault < lab_.faults.size(); ++fault)
+        bool complete = true;
+        for (std::size_t fault = 0; fault < lab_.faults.size(); ++fault) {
             weight += mark.found_at[fault] != 0 ? lab_.faults[fault].weight : 0;
-        return lab_.points * (weight / lab_.total_weight());
+            complete = complete && (mark.found_at[fault] != 0 || lab_.faults[fault].weight == 0);
+        }
+        const double most = complete ? lab_.points : std::nextafter(lab_.points, 0.0);
+        return rounded_mark(std::min(lab_.points * (weight / lab_.total_weight()), most), lab_.points);
     }
 
     const Lab& lab_;
@@ -127,6 +186,7 @@ class Grader {
     Batch batch_;
     std::optional<Batch> judge_;
     std::vector<std::unique_ptr<Runner>> runners_;
+    std::map<std::size_t, PartialAnswer> parts_; // by test of the batch, where it states a right part
 };
 
 // Whatever has changed since the lab was made, it must not be paid for by students.
@@ -205,6 +265,20 @@ std::vector<NamedFile> built_subject_files(const LabSubjects& subjects) {
     for (std::size_t fault = 0; fault < subjects.faults.size(); ++fault)
         files.push_back({built_fault_name(fault), read_file(subjects.faults[fault].executable), true});
     return files;
+}
+
+std::string written_answer(const Answer& answer, const Signature& signature) {
+    const bool printed =
+        signature.form == Signature::Form::program || signature.result.kind == ValueType::Kind::none;
+    return std::string(trim(printed ? answer.output : answer.value));
+}
+
+bool can_state_part(const Signature& signature) {
+    using Kind = ValueType::Kind;
+    const Kind kind = signature.result.kind;
+    return signature.verify_replies == 0 &&
+           (signature.form == Signature::Form::program || kind == Kind::none || kind == Kind::string ||
+            kind == Kind::characters);
 }
 
 std::size_t Mark::found() const { return found_at.size() - std::ranges::count(found_at, 0U); }

@@ -1,9 +1,9 @@
 // Marks students' tests by the faults that they find.
 #pragma once
 
-#include "compile/subject.hpp"
+#include "execute/batch.hpp"
+#include "lab/form.hpp"
 #include "lab/lab.hpp"
-#include "lab/submissions.hpp"
 
 namespace pest {
 
@@ -22,11 +22,18 @@ LabSubjects lab_subjects(const Lab& lab, unsigned jobs, const Progress& progress
 // The files, relative to a lab's folder, that let lab_subjects do without a compiler.
 std::vector<NamedFile> built_subject_files(const LabSubjects& subjects);
 
+// As a student would write it.
+std::string written_answer(const Answer& answer, const Signature& signature);
+
+// Whether answers are texts of which a part can be stated. Where several may be right, none is at hand to
+// compare a part with.
+bool can_state_part(const Signature& signature);
+
 struct Mark {
     std::size_t valid_tests = 0;
     std::vector<RowProblem> refused;   // by row
     std::vector<std::size_t> found_at; // for each fault, the first row that finds it, or 0
-    std::optional<double> score;       // empty if PEST failed, which is no fault of the student's
+    std::optional<double> score;       // rounded; empty if PEST failed, which is no fault of the student's
     std::string failure;               // then, how
 
     std::size_t found() const;

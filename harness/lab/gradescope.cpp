@@ -4,7 +4,6 @@
 #include "base/installation.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "lab/feedback.hpp"
 
 namespace pest {
 namespace {
@@ -84,18 +83,20 @@ std::string autograder_zip(const Lab& lab, const LabSubjects& subjects) {
     return zip_of(files);
 }
 
-std::string gradescope_results(const Lab& lab, const TestForm& form, const Sheet& sheet, const Mark& mark) {
+std::string gradescope_results(const Lab& lab, const TestForm& form, const Submission& submission,
+                               const Mark& mark) {
+    const Sheet& sheet = submission.sheet;
     if (!mark.score)
         throw std::runtime_error(mark.failure);
     // This much is always shown. It does not say whether an answer is right, so resubmitting reveals none.
-    const std::string problems = problem_lines(sheet, form_problems(sheet, form), lab.cap);
+    const std::string problems = submission_problems(submission, form);
     std::vector<std::string> tests{
         gradescope_test("The form of your file",
                         problems.empty()
                             ? fmt::format("{}: {}, well formed.", sheet.file, counted(sheet.rows, "test"))
                             : problems,
                         "visible", problems.empty() ? R"("status": "passed")" : R"("status": "failed")"),
-        gradescope_test("Faults found", feedback_text(lab, sheet, mark), lab.visibility,
+        gradescope_test("Faults found", feedback_text(lab, submission, mark), lab.visibility,
                         fmt::format(R"("score": {}, "max_score": {})", *mark.score, lab.points))};
     return fmt::format("{{\n  \"score\": {},\n  \"stdout_visibility\": \"hidden\",\n  "
                        "\"test_output_format\": \"text\",\n  \"tests\": [\n{}\n  ]\n}}\n",

@@ -1,7 +1,7 @@
 // A lab as a Gradescope autograder.
 #pragma once
 
-#include "lab/grader.hpp"
+#include "lab/feedback.hpp"
 
 namespace pest {
 
@@ -10,6 +10,7 @@ namespace pest {
 std::string autograder_zip(const Lab& lab, const LabSubjects& subjects);
 
 // results.json. If PEST failed it throws, so that Gradescope shows an error and not a mark.
-std::string gradescope_results(const Lab& lab, const TestForm& form, const Sheet& sheet, const Mark& mark);
+std::string gradescope_results(const Lab& lab, const TestForm& form, const Submission& submission,
+                               const Mark& mark);
 
 } // namespace pest

@@ -2,20 +2,60 @@
 
 #include "base/text.hpp"
 #include "corpus/c_tokens.hpp"
+#include "lab/grader.hpp"
+#include "suites/suite.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <pest/program_test.hpp>
 
 namespace pest {
 namespace {
 
-std::string template_header(const TestForm& form) {
-    std::vector<std::string> columns = form.columns();
+Tests example_as_tests(const Lab& lab) {
+    Tests tests;
+    if (lab.example)
+        tests.add(lab.example->input, lab.example->expected);
+    return tests;
+}
+
+// Standard input and files have no column, so an example that has them is shown in JSON Lines alone.
+bool needs_json_lines(const Lab& lab, const TestForm& form) {
+    return lab.example && form.whole_program() && is_packed(lab.example->input);
+}
+
+std::string template_csv(const Lab& lab, const TestForm& form) {
+    const std::vector<std::string> columns = form.columns();
     const auto is_reserved = [](const std::string& name) { return lower_case(name) == "expected"; };
     if (columns.empty() || std::ranges::any_of(columns, is_reserved))
-        columns = {"input"};
-    return join(columns, ",") + ",expected\n";
+        return format_suite(needs_json_lines(lab, form) ? Tests() : example_as_tests(lab), SuiteForm::csv,
+                            form.whole_program());
+    std::string text = join(columns, ",") + ",expected\n";
+    if (!lab.example)
+        return text;
+    for (const std::string_view value : split_words(lab.example->input, " \t\r\n,"))
+        text += csv_field(value) + ',';
+    return text + csv_field(lab.example->expected) + '\n';
 }
+
+std::string example_rules(const Lab& lab, const TestForm& form) {
+    if (!lab.example)
+        return {};
+    return needs_json_lines(lab, form)
+               ? " `tests.jsonl` holds an example with its right answer, which you may keep or replace."
+               : " Its first row is an example with its right answer, which you may keep or replace.";
+}
+
+constexpr std::string_view partial_answer_rules = R"(
+
+You need not work out all of a long answer. Write `...` for each part that you leave out, within a line or on a line of its own:
+
+    ...
+    A WHOLE LINE THAT YOU ARE SURE OF
+    ...
+    THE START OF THE LAST LINE ...
+
+Such a test finds only the faults that make the stated part wrong, or that crash or never end.)";
 
 std::string input_rules(const TestForm& form) {
     if (form.whole_program())
@@ -67,10 +107,10 @@ std::string assignment_text(const Lab& lab, const Module& module, const TestForm
 
 ## Your tests
 
-Fill in `tests.csv`, a test to a row under its header, and hand in that one file. From Excel, Numbers or Notepad, save it as CSV in UTF-8.
+Fill in `tests.csv`, a test to a row under its header, and hand in that one file.{example} From Excel, Numbers or Notepad, save it as CSV in UTF-8.
 
 {inputs}
-{answers}
+{answers}{parts}
 
 If PEST is installed, you can check the form of your file. This does not tell you whether the answers are right:
 
@@ -92,6 +132,8 @@ If PEST is installed, you can check the form of your file. This does not tell yo
         fmt::arg("box", lab.white_box ? "The correct program's source is in `source/`."
                                       : "You do not get the source."),
         fmt::arg("inputs", input_rules(form)), fmt::arg("answers", answer_rules(module, form)),
+        fmt::arg("example", example_rules(lab, form)),
+        fmt::arg("parts", lab.partial_answers && can_state_part(form.signature) ? partial_answer_rules : ""),
         fmt::arg("points", lab.points),
         fmt::arg("shares", equal ? "in equal shares" : "some more than others"),
         fmt::arg("mebibytes", most_submission_bytes >> 20U), fmt::arg("steps", lab.max_steps));
@@ -108,8 +150,10 @@ std::vector<SourceFile> oracle_sources(const Module& module) {
 std::vector<NamedFile> handout_files(const Lab& lab, const Module& module, const TestForm& form) {
     const bool specified = fs::exists(module.folder / "spec.md");
     std::vector<NamedFile> files{{"assignment.md", assignment_text(lab, module, form, specified)},
-                                 {"tests.csv", template_header(form)},
+                                 {"tests.csv", template_csv(lab, form)},
                                  {"form.toml", form_toml(form)}};
+    if (needs_json_lines(lab, form))
+        files.push_back({"tests.jsonl", format_suite(example_as_tests(lab), SuiteForm::jsonl, true)});
     if (specified)
         files.push_back({"spec.md", read_file(module.folder / "spec.md")});
     if (lab.white_box)

@@ -6,6 +6,7 @@
 #include "corpus/module_files.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace pest {
 namespace {
@@ -58,6 +59,16 @@ double Lab::total_weight() const {
     return total;
 }
 
+double rounded_mark(double exact, double full_marks) {
+    constexpr double hundredths = 100;
+    if (exact >= full_marks)
+        return full_marks;
+    const double nearest = std::round(exact * hundredths);
+    return (nearest / hundredths < full_marks ? nearest : nearest - 1) / hundredths;
+}
+
+std::string points_text(double points) { return fmt::format("{:.15g}", points); }
+
 bool read_lab_setting(const Toml& item, Lab& lab) {
     if (item.key == "title")
         lab.title = item.text();
@@ -77,6 +88,10 @@ bool read_lab_setting(const Toml& item, Lab& lab) {
         lab.hints = item.integer();
     else if (item.key == "visibility")
         lab.visibility = chosen_word(item, visibilities);
+    else if (item.key == "partial_answers")
+        lab.partial_answers = item.boolean();
+    else if (item.key == "example")
+        lab.example = {item.at("input").text(), item.at("expected").text()};
     else
         return false;
     return true;
@@ -91,7 +106,7 @@ Lab read_lab(const fs::path& folder) {
         fail("{}: the lab has format {}, and this PEST reads format {}; use a newer PEST", format.place,
              format.scalar, lab_format);
     settings.allow_only({"format", "title", "brief", "white_box", "cap", "max_steps", "points", "feedback",
-                         "hints", "visibility", "fault"});
+                         "hints", "visibility", "partial_answers", "example", "fault"});
     Lab lab{.folder = folder};
     for (const char* required : {"title", "cap", "max_steps"})
         read_lab_setting(settings.at(required), lab);
@@ -117,10 +132,14 @@ feedback = "{}" # "score": the mark and each row that earned nothing; "faults": 
 hints = {} # how many hints a student gets for each missed fault
 visibility = "{}" # of marks on Gradescope: visible, after_due_date, after_published or hidden
 max_steps = {} # a test on which the correct program takes more earns nothing
+partial_answers = {} # whether "..." may stand for part of a text that a test expects
 brief = {} # opens the assignment, in Markdown
 )",
         lab_format, toml_string(lab.title), lab.white_box, lab.cap, lab.points, lab.feedback, lab.hints,
-        lab.visibility, lab.max_steps, toml_string(lab.brief));
+        lab.visibility, lab.max_steps, lab.partial_answers, toml_string(lab.brief));
+    if (lab.example)
+        text += fmt::format("example = {{input = {}, expected = {}}} # the template's first row\n",
+                            toml_string(lab.example->input), toml_string(lab.example->expected));
     for (const LabFault& fault : lab.faults)
         text += fault_toml(fault);
     return text;

@@ -22,6 +22,12 @@ struct LabFault {
     std::vector<std::string> hints; // the vaguest first
 };
 
+// A test with its right answer, for the template.
+struct LabExample {
+    std::string input;
+    std::string expected;
+};
+
 struct Lab {
     fs::path folder;
     std::string title;
@@ -33,10 +39,16 @@ struct Lab {
     std::string feedback = "faults";
     std::size_t hints = 0;                     // how many are given for each fault that was missed
     std::string visibility = "after_due_date"; // of the marks on Gradescope
+    bool partial_answers = false;              // whether `...` may stand for part of an answer
+    std::optional<LabExample> example;
     std::vector<LabFault> faults;
 
     double total_weight() const;
 };
+
+// The one rounding of a mark: to hundredths, and never up to full marks.
+double rounded_mark(double exact, double full_marks);
+std::string points_text(double points);
 
 Lab read_lab(const fs::path& folder);
 std::string lab_toml(const Lab& lab);

@@ -10,6 +10,8 @@
 #include "lab/fresh_faults.hpp"
 #include "lab/grader.hpp"
 #include "lab/handout.hpp"
+#include "lab/spec_examples.hpp"
+#include "lab/submissions.hpp"
 #include "lab/written_files.hpp"
 #include "suites/suite.hpp"
 
@@ -73,15 +75,17 @@ std::vector<DrawnFault> draw_variants(const Module& module, const TestPool& pool
     for (std::size_t index = 0; index < kills.size(); ++index) {
         const LabFault fault = fault_from_variant(module.variants[index], pool.failure_rate(kills[index]));
         if (choice.admits(fault) && kills[index].empty())
-            notes.push_back(
-                fmt::format("left out {}: no test that kills it is known; give it a witness in variants.toml",
-                            fault.variant));
+            notes.push_back(fmt::format(
+                "left out {}: {}", fault.variant,
+                choice.beyond_cells || !module.variants[index].witness
+                    ? "no test that kills it is known; give it a witness in variants.toml"
+                    : "no known test that kills it fits a spreadsheet's cell; --beyond-cells keeps it"));
         else if (choice.admits(fault))
             drawn.push_back({fault, kills[index], subjects[index]});
     }
     if (drawn.empty())
-        fail("the module has no killable variant of the kind asked for; ask for other kinds, or draw faults "
-             "with --fresh");
+        fail("the module has no killable variant of the kind asked for; ask for other kinds, try "
+             "--beyond-cells, or draw faults with --fresh");
     if (drawn.size() < choice.variants.value_or(0))
         fail("--faults {}: the module has only {} of the kind asked for; draw more with --fresh",
              *choice.variants, counted(drawn.size(), "killable variant"));
@@ -100,9 +104,25 @@ NamedFile solution_file(const Tests& solution, bool whole_program) {
             format_suite(solution, plain ? SuiteForm::csv : SuiteForm::jsonl, whole_program)};
 }
 
+// As a student would hand them in who copied them all.
+Sheet copied_examples(const Lab& lab, Tests examples) {
+    bool repeated = !lab.example;
+    for (std::size_t test = 0; test < examples.size(); ++test)
+        repeated = repeated || trim(examples[test]) == trim(lab.example->input);
+    if (!repeated)
+        examples.add(lab.example->input, lab.example->expected, examples.size() + 1);
+    return {.rows = examples.size(), .tests = examples};
+}
+
+void check_template_example(const Lab& lab, const LabSubjects& subjects, unsigned jobs) {
+    const Sheet example = copied_examples(lab, {});
+    if (const Mark mark = mark_sheets(lab, subjects, {&example}, jobs)[0]; !mark.refused.empty())
+        fail("{}: the example earns nothing: {}", (lab.folder / "lab.toml").string(), mark.refused[0].cause);
+}
+
 // Writes the solution and the handout, and proves that the solution earns full marks as a student's file.
 LabSummary finish_lab(const Lab& lab, const TestPool& pool, const std::vector<KillSet>& kills,
-                      const Tests& solution, unsigned jobs) {
+                      const Tests& solution, const Tests& examples, unsigned jobs) {
     if (solution.size() > lab.cap)
         fail(
             "a cap of {} is too low: the best solution found has {} tests; raise the cap or use fewer faults",
@@ -110,12 +130,9 @@ LabSummary finish_lab(const Lab& lab, const TestPool& pool, const std::vector<Ki
     LabSummary summary{lab, solution.size()};
     for (std::size_t fault = 0; fault < kills.size(); ++fault)
         summary.random_score += lab.points * lab.faults[fault].weight / lab.total_weight() *
-                                (1 - std::pow(1 - pool.failure_rate(kills[fault]), lab.cap));
+                                chance_of_finding(pool.failure_rate(kills[fault]), lab.cap);
 
     const LabSubjects subjects = lab_subjects(lab, jobs);
-    const std::vector<NamedFile> handout = handout_files(lab, subjects.module, subjects.form);
-    replace_written_files(lab.folder / "handout", lab.folder / ".handout-files", handout,
-                          "move it away, and put your text in lab.toml's brief or in module/spec.md");
     const NamedFile file = solution_file(solution, subjects.form.whole_program());
     if (const fs::path old = solution_path(lab.folder); fs::exists(old) && read_file(old) != file.bytes) {
         fs::path backup = old;
@@ -124,10 +141,18 @@ LabSummary finish_lab(const Lab& lab, const TestPool& pool, const std::vector<Ki
         fs::rename(old, backup);
     }
     write_file(lab.folder / file.name, file.bytes);
-    const Sheet sheet = read_submission(lab.folder / file.name, subjects.form);
-    if (mark_sheets(lab, subjects, {&sheet}, jobs)[0].found() != lab.faults.size())
+    const Sheet sheet = read_submission(lab.folder / file.name, {subjects.form}).sheet;
+    const Sheet copied = copied_examples(lab, examples);
+    const std::vector<Mark> marks = mark_sheets(lab, subjects, {&sheet, &copied}, jobs);
+    if (marks[0].found() != lab.faults.size())
         fail("the solution does not earn full marks: {}", sheet.problem);
+    summary.examples = marks[1].valid_tests;
+    summary.examples_score = marks[1].score.value();
+    check_template_example(lab, subjects, jobs);
 
+    const std::vector<NamedFile> handout = handout_files(lab, subjects.module, subjects.form);
+    replace_written_files(lab.folder / "handout", lab.folder / ".handout-files", handout,
+                          "move it away, and put your text in lab.toml's brief or in module/spec.md");
     if (std::ranges::count(handout, fs::path("spec.md"), &NamedFile::name) == 0)
         summary.notes.emplace_back("the module has no spec.md, so the handout has no specification; write "
                                    "module/spec.md in the lab, then run pest lab update");
@@ -142,6 +167,12 @@ LabSummary finish_lab(const Lab& lab, const TestPool& pool, const std::vector<Ki
 }
 
 } // namespace
+
+std::size_t default_cap(std::size_t solution_tests) { return std::max(usual_cap, 2 * solution_tests); }
+
+double chance_of_finding(double failure_rate, std::size_t tests) {
+    return 1 - std::pow(1 - failure_rate, tests);
+}
 
 std::string difficulty_of(double failure_rate) {
     return difficulties[failure_rate >= 0.1 ? 0 : failure_rate >= 0.01 ? 1 : 2];
@@ -193,7 +224,10 @@ LabSummary create_lab(const Module& module, LabRecipe recipe, unsigned jobs, con
         select_classes(copy, load_taxonomy(), recipe.choice.classes);
     const Workbench bench(std::move(copy));
     const std::vector<Subject> variants = build_variants(bench.module(), jobs, progress);
-    TestPool pool(bench, recipe.seed);
+    const Tests examples = spec_examples(bench.module());
+    TestPool pool(bench, recipe.seed, examples);
+    if (recipe.choice.beyond_cells)
+        pool.use_tests_beyond_cells();
     pool.complete(variants, jobs);
     const std::vector<KillSet> variant_kills = pool.kills_of(variants, jobs);
 
@@ -201,8 +235,9 @@ LabSummary create_lab(const Module& module, LabRecipe recipe, unsigned jobs, con
     std::vector<DrawnFault> drawn =
         draw_variants(bench.module(), pool, variants, variant_kills, recipe, notes);
     if (recipe.choice.fresh > 0)
-        std::ranges::move(draw_fresh_faults(bench.module(), pool, variant_kills, recipe, jobs, progress),
-                          std::back_inserter(drawn));
+        std::ranges::move(
+            draw_fresh_faults(bench.module(), pool, variant_kills, recipe, notes, jobs, progress),
+            std::back_inserter(drawn));
     shuffle_faults(drawn, recipe, "names");
     std::vector<KillSet> kills;
     std::vector<Subject> subjects;
@@ -219,12 +254,14 @@ LabSummary create_lab(const Module& module, LabRecipe recipe, unsigned jobs, con
     if (lab.title.empty())
         lab.title = "Testing lab: " + printable(module.name);
     if (lab.cap == 0)
-        lab.cap = std::max(usual_cap, 2 * solution.size());
+        lab.cap = default_cap(solution.size());
+    lab.partial_answers = can_state_part(bench.signature());
+    lab.example = pool.template_example(kills);
     lab.max_steps = std::min(module.limits.oracle_steps, std::max(least_max_steps, 10 * pool.most_steps()));
     write_file(folder.path() / "lab.toml", lab_toml(lab));
     if (!recipe.teaching_notes.empty())
         write_file(folder.path() / "teaching-notes.md", recipe.teaching_notes);
-    LabSummary summary = finish_lab(read_lab(folder.path()), pool, kills, solution, jobs);
+    LabSummary summary = finish_lab(read_lab(folder.path()), pool, kills, solution, examples, jobs);
     summary.notes.insert(summary.notes.begin(), notes.begin(), notes.end());
     folder.keep();
     summary.lab.folder = lab.folder;
@@ -236,16 +273,22 @@ LabSummary update_lab(const fs::path& folder, std::uint64_t seed, unsigned jobs,
     const LabSubjects subjects = lab_subjects(lab, jobs, progress);
     const Workbench bench(subjects.module);
     const fs::path old = solution_path(folder);
-    TestPool pool(bench, seed,
-                  fs::exists(old) ? read_submission(old, {largest_cap, subjects.form.signature}).tests
-                                  : Tests());
+    const Tests examples = spec_examples(bench.module());
+    TestForm uncapped = subjects.form;
+    uncapped.cap = largest_cap;
+    TestPool pool(bench, seed, examples,
+                  fs::exists(old) ? read_submission(old, {uncapped}).sheet.tests : Tests());
     pool.complete(subjects.faults, jobs);
-    const std::vector<KillSet> kills = pool.kills_of(subjects.faults, jobs);
+    std::vector<KillSet> kills = pool.kills_of(subjects.faults, jobs);
+    if (std::ranges::count(kills, KillSet()) > 0) {
+        pool.use_tests_beyond_cells();
+        kills = pool.kills_of(subjects.faults, jobs);
+    }
     for (std::size_t fault = 0; fault < kills.size(); ++fault)
         if (kills[fault].empty())
             fail("{}: no test that finds fault {} is known; add one to {}, or remove the fault",
                  (folder / "lab.toml").string(), lab.faults[fault].name, old.string());
-    return finish_lab(lab, pool, kills, pool.solution(subjects.faults, kills, jobs), jobs);
+    return finish_lab(lab, pool, kills, pool.solution(subjects.faults, kills, jobs), examples, jobs);
 }
 
 } // namespace pest

@@ -17,6 +17,7 @@ struct FaultChoice {
     std::string secret;
     std::vector<std::string> avoided; // the variants of earlier labs
     std::string weights = "equal";
+    bool beyond_cells = false; // also faults that only a test too big or odd for a spreadsheet finds
 
     bool admits(const LabFault& fault) const;
 };
@@ -34,7 +35,9 @@ LabRecipe read_lab_preset(const std::string& name, const Module& module);
 struct LabSummary {
     Lab lab;
     std::size_t solution_tests = 0;
-    double random_score = 0; // expected of `cap` random tests with right answers
+    double random_score = 0;  // expected of `cap` random tests with right answers
+    std::size_t examples = 0; // in the handout's specification and template
+    double examples_score = 0;
     std::vector<std::string> notes;
 };
 
@@ -44,6 +47,12 @@ LabSummary create_lab(const Module& module, LabRecipe recipe, unsigned jobs, con
 // Writes the solution and the handout again, for lab.toml as it is now.
 LabSummary update_lab(const fs::path& folder, std::uint64_t seed, unsigned jobs,
                       const Progress& progress = {});
+
+// Unless the instructor sets one, for a solution of so many tests.
+std::size_t default_cap(std::size_t solution_tests);
+
+// That one of so many random tests finds a fault.
+double chance_of_finding(double failure_rate, std::size_t tests);
 
 // Easy if at least one random test in 10 finds it, medium if one in 100 does.
 std::string difficulty_of(double failure_rate);

@@ -3,28 +3,41 @@
 #include "base/text.hpp"
 #include "check/witness.hpp"
 #include "execute/runner.hpp"
-#include "lab/form.hpp"
+#include "lab/grader.hpp"
 #include "statistics/set_cover.hpp"
 #include "trial/shrink.hpp"
 
 #include <algorithm>
+#include <pest/program_test.hpp>
 
 namespace pest {
 namespace {
 
-std::string written_answer(const Batch& batch, std::size_t test) {
-    const Answer answer = batch.oracle_answer(test);
-    return std::string(
-        trim(TestForm{0, batch.signature()}.answers_by_printing() ? answer.output : answer.value));
+std::string oracle_text(const Batch& batch, std::size_t test) {
+    return written_answer(batch.oracle_answer(test), batch.signature());
 }
 
-bool can_be_handed_in(const Batch& batch, std::size_t test) {
-    return batch.valid(test) && is_utf8(written_answer(batch, test));
+// A whole program's arguments, input and files are each typed by themselves.
+bool input_fits_cells(std::string_view input, bool whole_program) {
+    if (!whole_program || !is_packed(input))
+        return fits_a_cell(input);
+    const ProgramTest test = unpack(input);
+    return fits_a_cell(join(test.arguments, " ")) && fits_a_cell(test.input) &&
+           std::ranges::all_of(test.files, fits_a_cell, &ProgramTest::File::bytes);
+}
+
+bool can_be_handed_in(const Batch& batch, std::size_t test, std::string_view input, bool within_cells) {
+    if (!batch.valid(test))
+        return false;
+    const std::string answer = oracle_text(batch, test);
+    return within_cells ? fits_a_cell(answer) && input_fits_cells(input, batch.module().whole_program())
+                        : is_utf8(answer);
 }
 
 // It still kills every victim, and the oracle takes no more steps on it.
 std::pair<std::string, std::string> shrunk_with_answer(const Module& module, std::string test,
-                                                       const std::vector<Subject>& victims) {
+                                                       const std::vector<Subject>& victims,
+                                                       bool within_cells) {
     Batch batch(module);
     std::vector<std::unique_ptr<Runner>> runners;
     runners.reserve(victims.size());
@@ -40,7 +53,8 @@ std::pair<std::string, std::string> shrunk_with_answer(const Module& module, std
     const FirstInteresting kills_all = [&](const Tests& candidates) -> std::optional<std::size_t> {
         batch.load(candidates);
         for (std::size_t candidate = 0; candidate < candidates.size(); ++candidate)
-            if (can_be_handed_in(batch, candidate) && batch.oracle_steps(candidate) <= steps &&
+            if (can_be_handed_in(batch, candidate, candidates[candidate], within_cells) &&
+                batch.oracle_steps(candidate) <= steps &&
                 std::ranges::all_of(runners,
                                     [&](const auto& runner) { return kills(runner->run(candidate, 1)[0]); }))
                 return candidate;
@@ -52,17 +66,31 @@ std::pair<std::string, std::string> shrunk_with_answer(const Module& module, std
     if (!slow && module.domain.empty())
         test = shrink_bytes(test, kills_all);
     load();
-    return {test, written_answer(batch, 0)};
+    return {test, oracle_text(batch, 0)};
 }
 
 } // namespace
 
-TestPool::TestPool(const Workbench& bench, std::uint64_t seed, const Tests& more)
+bool fits_a_cell(std::string_view text) {
+    constexpr std::size_t most_characters = 32'767;
+    constexpr std::ptrdiff_t most_line_feeds = 253;
+    return text.size() <= most_characters && std::ranges::count(text, '\n') <= most_line_feeds &&
+           printable(text, "\t\n") == text;
+}
+
+TestPool::TestPool(const Workbench& bench, std::uint64_t seed, const Tests& examples, const Tests& more)
     : bench_(bench), seed_(seed), tests_(random_tests(bench, seed, 0, random_count)), random_(tests_.size()),
       batch_(bench.module()) {
-    for (const Tests& tests : {known_tests(bench), more})
+    for (const Tests& tests : {known_tests(bench), more, examples})
         for (std::size_t test = 0; test < tests.size(); ++test)
             tests_.add(tests[test]);
+    examples_end_ = tests_.size();
+    first_example_ = examples_end_ - examples.size();
+    load();
+}
+
+void TestPool::use_tests_beyond_cells() {
+    within_cells_ = false;
     load();
 }
 
@@ -70,7 +98,7 @@ void TestPool::load() {
     batch_.load(tests_);
     usable_.resize(tests_.size());
     for (std::size_t test = 0; test < tests_.size(); ++test)
-        usable_[test] = can_be_handed_in(batch_, test);
+        usable_[test] = can_be_handed_in(batch_, test, tests_[test], within_cells_);
 }
 
 void TestPool::complete(const std::vector<Subject>& subjects, unsigned jobs) {
@@ -110,6 +138,11 @@ double TestPool::failure_rate(const KillSet& kills) const {
                       : static_cast<double>(std::ranges::lower_bound(kills, random_) - kills.begin()) / valid;
 }
 
+bool TestPool::has_example(const KillSet& kills) const {
+    const auto first = std::ranges::lower_bound(kills, first_example_);
+    return first != kills.end() && *first < examples_end_;
+}
+
 std::uint64_t TestPool::most_steps() const {
     std::uint64_t most = 0;
     for (std::size_t test = 0; test < tests_.size(); ++test)
@@ -144,8 +177,8 @@ Tests TestPool::solution(const std::vector<Subject>& subjects, const std::vector
     }
     std::vector<std::pair<std::string, std::string>> rows(chosen.size());
     parallel_for(chosen.size(), jobs, [&](std::size_t row, unsigned) {
-        rows[row] =
-            shrunk_with_answer(bench_.module(), std::string(tests_[owners[chosen[row]]]), duties[row]);
+        rows[row] = shrunk_with_answer(bench_.module(), std::string(tests_[owners[chosen[row]]]), duties[row],
+                                       within_cells_);
     });
     Tests solution;
     for (const auto& [input, expected] : rows)
@@ -153,6 +186,38 @@ Tests TestPool::solution(const std::vector<Subject>& subjects, const std::vector
     return solution;
 }
 
-std::string TestPool::answer(std::size_t test) const { return written_answer(batch_, test); }
+std::string TestPool::small_killer(const Subject& subject, const KillSet& kills) const {
+    const std::size_t shortest =
+        std::ranges::min(kills, {}, [&](std::size_t test) { return tests_[test].size(); });
+    return shrunk_with_answer(bench_.module(), std::string(tests_[shortest]), {subject}, within_cells_).first;
+}
+
+std::optional<LabExample> TestPool::template_example(const std::vector<KillSet>& kills) const {
+    constexpr std::size_t longest = 400;
+    // A suite opens with ordinary tests, and one of them reads better than a random one.
+    const std::size_t witnesses = std::ranges::count_if(
+        bench_.module().variants, [](const Variant& variant) { return variant.witness.has_value(); });
+    std::vector<std::size_t> candidates;
+    const auto take = [&](std::size_t test, std::size_t end, std::size_t most) {
+        for (; test < end && candidates.size() < most; ++test)
+            if (const std::string answer = oracle_text(batch_, test);
+                can_be_handed_in(batch_, test, tests_[test], true) && is_utf8(tests_[test]) &&
+                !trim(tests_[test]).empty() && !answer.empty() &&
+                tests_[test].size() + answer.size() <= longest)
+                candidates.push_back(test);
+    };
+    constexpr std::size_t from_suites = 3;
+    constexpr std::size_t from_random = 50;
+    take(random_ + witnesses, examples_end_, from_suites);
+    if (candidates.empty())
+        take(0, random_, from_random);
+    if (candidates.empty())
+        return std::nullopt;
+    const std::size_t chosen = std::ranges::min(candidates, {}, [&](std::size_t test) {
+        return std::ranges::count_if(
+            kills, [&](const KillSet& set) { return std::ranges::binary_search(set, test); });
+    });
+    return LabExample{std::string(tests_[chosen]), oracle_text(batch_, chosen)};
+}
 
 } // namespace pest

@@ -10,29 +10,37 @@ namespace pest {
 
 void replace_written_files(const fs::path& folder, const fs::path& record,
                            const std::vector<NamedFile>& files, std::string_view way_out) {
+    struct Hashes {
+        std::string recorded;
+        std::string found; // empty if there is no such file
+        std::string wanted;
+    };
     const auto hash_of = [](std::string_view bytes) { return Hash().add(bytes).hex(); };
     const std::string lines = fs::exists(record) ? read_file(record) : "";
-    std::map<fs::path, std::string_view> written;
+    std::map<fs::path, Hashes> hashes;
     for (const std::string_view line : split_lines(lines))
-        written[line.substr(line.find(' ') + 1)] = line.substr(0, line.find(' '));
+        hashes[line.substr(line.find(' ') + 1)].recorded = line.substr(0, line.find(' '));
     for (const NamedFile& file : files)
-        written.try_emplace(file.name);
-    for (const auto& [name, hash] : written)
-        if (fs::exists(folder / name) && hash_of(read_file(folder / name)) != hash)
+        hashes[file.name].wanted = hash_of(file.bytes);
+    for (auto& [name, hash] : hashes) {
+        hash.found = fs::exists(folder / name) ? hash_of(read_file(folder / name)) : "";
+        if (!hash.found.empty() && hash.found != hash.recorded && hash.found != hash.wanted)
             fail("{}: is not as PEST wrote it, so it is kept; {}", (folder / name).string(), way_out);
-
-    std::error_code still_in_use;
-    for (const auto& [name, hash] : written) {
-        fs::remove(folder / name);
-        if (name.has_parent_path())
-            fs::remove(folder / name.parent_path(), still_in_use);
     }
+
+    // Nothing is removed before all is written, so a run that is cut short loses nothing and can be repeated.
     std::string new_lines;
-    for (const NamedFile& file : files)
-        new_lines += hash_of(file.bytes) + ' ' + file.name.string() + '\n';
+    for (const NamedFile& file : files) {
+        const Hashes& hash = hashes[file.name];
+        if (hash.found != hash.wanted)
+            write_file(folder / file.name, file.bytes);
+        new_lines += hash.wanted + ' ' + file.name.string() + '\n';
+    }
+    std::error_code still_in_use;
+    for (const auto& [name, hash] : hashes)
+        if (hash.wanted.empty() && fs::remove(folder / name) && name.has_parent_path())
+            fs::remove(folder / name.parent_path(), still_in_use);
     write_file(record, new_lines);
-    for (const NamedFile& file : files)
-        write_file(folder / file.name, file.bytes);
 }
 
 } // namespace pest

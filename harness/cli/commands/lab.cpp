@@ -20,16 +20,25 @@ void print_lab_summary(const LabSummary& summary) {
     print(fmt::format(
         "{}\n  {}-box, {} ({}), at most {}\n  The solution earns all {} points with {}.\n"
         "  Random guessing scores {:.1f} on average: {} from the module's input model, with right answers.\n"
+        "  Copying the handout's {} scores {}.\n"
         "  Give students {} and nothing else. Then: pest grade {} SUBMISSIONS\n",
         printable(lab.title), lab.white_box ? "white" : "black", counted(lab.faults.size(), "fault"),
         join(kinds, ", "), counted(lab.cap, "test"), lab.points, counted(summary.solution_tests, "test"),
-        summary.random_score, counted(lab.cap, "random test"), (lab.folder / "handout").string(),
+        summary.random_score, counted(lab.cap, "random test"), counted(summary.examples, "example"),
+        points_text(summary.examples_score), (lab.folder / "handout").string(),
         shell_word(lab.folder.string())));
     for (const std::string& text : summary.notes)
         note(text);
-    if (summary.random_score > 0.8 * lab.points)
+    constexpr double high_for_guessing = 0.8;
+    constexpr double high_for_examples = 0.5;
+    if (summary.random_score >= high_for_guessing * lab.points)
         note("guessing does well here; a lower --cap, --difficulty hard or --weights difficulty rewards "
              "design more");
+    if (summary.examples_score >= high_for_examples * lab.points)
+        note(fmt::format(
+            "the handout's own examples earn half marks or more; take some out of {}, then run pest "
+            "lab update",
+            (lab.folder / "module/spec.md").string()));
 }
 
 void read_fault_choice(const Arguments& arguments, Module module, FaultChoice& choice) {
@@ -47,6 +56,7 @@ void read_fault_choice(const Arguments& arguments, Module module, FaultChoice& c
         fail("fresh faults need --secret TEXT: with the same text anyone can draw the same faults, so choose "
              "one that students cannot guess");
     choice.weights = arguments.one_of("weights", weightings).value_or(choice.weights);
+    choice.beyond_cells = arguments.has("beyond-cells");
     for (const std::string& earlier : arguments.all("avoid"))
         for (const LabFault& fault : read_lab(earlier).faults)
             choice.avoided.push_back(fault.variant);
@@ -85,8 +95,9 @@ int run_lab_check(const Arguments& arguments) {
     if (!fs::exists(form_file))
         fail("there is no {}; name the handout's folder with --handout", form_file.string());
     const TestForm form = read_form(form_file);
-    const Sheet sheet = read_submission(file, form);
-    const std::string problems = problem_lines(sheet, form_problems(sheet, form), form.cap);
+    const Submission submission = read_submission(file, {form});
+    const Sheet& sheet = submission.sheet;
+    const std::string problems = submission_problems(submission, form);
     print(problems.empty()
               ? fmt::format(
                     "{}: {} of at most {}, well formed. Only grading tells whether the answers are right.\n",
@@ -129,6 +140,7 @@ const RegisterCommand lab_new_command(
                  {"fresh", "N", "draw so many new faults from the oracle's mutants"},
                  {"secret", "TEXT", "decides which faults are drawn, and their names"},
                  {"avoid", "LAB", "use none of this earlier lab's faults", true},
+                 {"beyond-cells", "", "also faults whose tests are too big or odd for a spreadsheet's cell"},
                  {"weights", "HOW", "equal (the default), or difficulty: 1, 2 and 3"},
                  {"cap", "N", "the most tests that count; by default 50"},
                  {"points", "N", "full marks; by default 100"},

@@ -71,7 +71,7 @@ TEST_CASE("only right answers within the cap earn marks, by weight") {
     fs::remove(files / "in/ann.csv");
     rows.erase("ann");
     CHECK(graded(stored_lab(), "in", files) == rows);
-    CHECK_FALSE(fs::exists(files / "grades/feedback/ann.txt"));
+    CHECK(fs::exists(files / "grades/feedback/ann.txt"));
     write_file(files / "grades/gradebook.csv", "my own marks");
     CHECK(contains(pest_refusal({"grade", stored_lab(), "in", "--out", "grades"}, files.path()),
                    "gradebook.csv: is not as PEST wrote it"));
@@ -123,6 +123,38 @@ TEST_CASE("a class is graded alike from a folder and a zip, and nobody's file st
     }
     fs::create_symlink(stored_lab() + "/solution.csv", files / "in/link.csv");
     CHECK(contains(graded(stored_lab(), "in", files)["link"]["problem"], "is a link"));
+}
+
+TEST_CASE("a late student joins the class, its roster and its uploads, and nobody else changes") {
+    const Files files({{"in/doejane_11_500_tests.csv", full_marks},
+                       {"in/roerick_LATE_12_501_tests.csv", fare_header + "60,1,senior\n16,0,Adult\n"},
+                       {"mail/tests.csv", fare_header + "16,0,adult\n"},
+                       {"canvas.csv", "Student,ID,SIS Login ID,Section,Quiz (7),Lab 1 (8)\n"
+                                      "    Points Possible,,,,5.00,20.00\n"
+                                      "\"Doe, Jane\",11,jd,A,4.00,\n\"Poe, Pat\",13,pp,A,3.00,\n"
+                                      "\"Roe, Rick\",12,rr,A,,\n"}});
+    const auto grade = [&](std::vector<std::string> words) {
+        words.insert(words.begin(), {"grade", stored_lab(), "--out", "grades"});
+        return words;
+    };
+    CHECK(contains(pest_refusal(grade({"in", "--roster", "canvas.csv"}), files.path()), "--assignment"));
+    CHECK_FALSE(fs::exists(files / "grades"));
+    std::vector<Record> rows =
+        pest_records(grade({"in", "--roster", "canvas.csv", "--assignment", "lab 1"}), files.path());
+    REQUIRE(rows.size() == 3);
+    CHECK(rows[2]["student"] + ' ' + rows[2]["status"] == "Poe, Pat missing");
+    const std::string feedback = read_file(files / "grades/feedback/doejane.txt");
+
+    CHECK(pest_records(grade({"mail", "--student", "Pat Poe", "--late"}), files.path()).size() == 1);
+    CHECK(
+        read_file(files / "grades/gradebook.csv") ==
+        "student,tests,valid_tests,killed,variants,score,problem,id,status,same_as\n"
+        "Pat Poe,1,1,1,3,5,,,late,\ndoejane,2,2,3,3,20,,11,,roerick\nroerick,2,2,3,3,20,,12,late,doejane\n");
+    CHECK(read_file(files / "grades/feedback/doejane.txt") == feedback);
+    CHECK(read_file(files / "grades/canvas-marks.csv") ==
+          "Student,ID,SIS Login ID,Section,Lab 1 (8)\nPoints Possible,,,,20\n"
+          "\"Doe, Jane\",11,jd,A,20\n\"Poe, Pat\",13,pp,A,5\n\"Roe, Rick\",12,rr,A,20\n");
+    CHECK(read_archive(files / "grades/canvas-feedback.zip").size() == 2);
 }
 
 TEST_CASE("a new lab gives nothing away, can be changed, and refuses to grade once it is broken") {
@@ -243,17 +275,13 @@ install root/autograder/source/run_autograder root/autograder
 mkdir -p root/proc/self && printf 'ASAN_OPTIONS=detect_leaks=0\0' >root/proc/self/environ
 PATH=$PATH:/usr/sbin
 test "$(id -u)" = 0 || as_root='unshare -r'
-$as_root true || exit 77
+$as_root true || { echo 'this test needs root or a user namespace' >&2; exit 1; }
 $as_root env -u TMPDIR LD_LIBRARY_PATH=/shell chroot root /bin/bash -c \
     'bash /autograder/source/setup.sh && cd /autograder && ./run_autograder'
 python3 -c 'import json
 results = json.load(open("root/autograder/results/results.json"))
 print(results["score"], [(test["visibility"], "wrong" in test["output"]) for test in results["tests"]])')sh";
     const Finished run = run_program({.words = {"sh", "-c", script}, .folder = files.path()});
-    if (run.status == 77) {
-        MESSAGE("not run: it needs root or a user namespace");
-        return;
-    }
     CHECK_MESSAGE(run.status == 0, run.errors);
     CHECK(run.output == "12.5 [('visible', False), ('after_due_date', True)]\n");
 }
