@@ -3,14 +3,6 @@
 
 #include "runtime/metamutant_probe/arithmetic.hpp"
 
-#include <cerrno>
-#include <utility>
-
-extern "C" {
-extern std::uint8_t __pest_key;
-extern std::int64_t __pest_steps; // how many are left
-}
-
 namespace pest::tables {
 
 // One evaluation of an island. The variables, the nodes' values and a byte for each node follow it.
@@ -31,44 +23,10 @@ struct Frame {
     bool* evaluated() const { return reinterpret_cast<bool*>(values + island->nodes); }
 };
 
-// Where __pest_probe_fault goes while a mutant's read or call is tried.
-inline void** fault_landing = nullptr;
-
-// False if it faults.
-template <class Attempt> [[gnu::noinline]] bool survives(Attempt attempt) {
-    void* landing[5];
-    if (__builtin_setjmp(landing) != 0) {
-        fault_landing = nullptr;
-        return false;
-    }
-    fault_landing = landing;
-    asm volatile("" ::: "memory");
-    attempt();
-    asm volatile("" ::: "memory");
-    fault_landing = nullptr;
-    return true;
-}
-
-inline bool try_load(Type type, Bits address, Bits& out) {
-    constexpr Bits lowest_mapping = 4096;
-    return address >= lowest_mapping && survives([&] { out = load(type, address); });
-}
-
-// With every probe off, and leaving no trace.
-inline bool try_call(const Node& node, Bits function, Bits b, Bits c, Bits& out) {
-    const int error = errno;
-    const std::uint8_t key = std::exchange(__pest_key, key_of_none);
-    const std::int64_t steps = std::exchange(__pest_steps, INT64_MAX);
-    const bool returned = survives([&] { out = call_function(node, function, b, c); });
-    errno = error;
-    __pest_key = key;
-    __pest_steps = steps;
-    return returned;
-}
-
 // A mutant infects if it changes the result or the address stored to, traps, leaves out a leaf with effects,
 // or needs something that only running it can tell. So one that does not infect can safely be left unrun.
-class Speculation {
+// Host::try_load, try_element and try_call do what the original did not, and are false if they cannot.
+template <class Host> class Speculation {
   public:
     // `finished` is false if a leaf threw or ended the program.
     Speculation(Frame& frame, bool finished)
@@ -117,16 +75,14 @@ class Speculation {
         const Bits a = operand(node.a);
         Bits value = 0;
         if (node.op == Op::load) {
-            unknown_ = unknown_ || !memory_steady_ || !try_load(node.type, a, value);
+            unknown_ = unknown_ || !memory_steady_ || !Host::try_load(frame_, node.type, a, value);
         } else if (node.op == Op::element) {
             const Bits index = operand(node.b);
-            bool within = false;
-            unknown_ = unknown_ || !memory_steady_ ||
-                       !survives([&] { within = element(node, a, index, value); }) || !within;
+            unknown_ = unknown_ || !memory_steady_ || !Host::try_element(frame_, node, a, index, value);
         } else {
             const Bits b = operand(node.b);
             const Bits c = node.c == no_node ? 0 : operand(node.c);
-            unknown_ = unknown_ || !memory_steady_ || !try_call(node, a, b, c, value);
+            unknown_ = unknown_ || !memory_steady_ || !Host::try_call(node, a, b, c, value);
         }
         return value;
     }
