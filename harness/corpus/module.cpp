@@ -178,6 +178,8 @@ std::string module_hash(const Module& module) {
                          limits.variant_factor, limits.mutant_steps, limits.mutant_factor, limits.heap_bytes,
                          limits.output_bytes, limits.seconds, module.tolerance.absolute,
                          module.tolerance.relative));
+    if (module.ignore_case)
+        hash.add("ignore_case");
     return hash.hex();
 }
 

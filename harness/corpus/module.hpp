@@ -80,6 +80,7 @@ struct Module {
     std::vector<NamedStrategy> strategies;
     Limits limits;
     Tolerance tolerance;
+    bool ignore_case = false; // of an expected answer that is text
 
     bool whole_program() const { return oracle.function == "main"; }
 };

@@ -86,8 +86,8 @@ void read_module_settings(Module& module) {
         format != nullptr && format->integer(1) != module_format)
         fail("{}: the module has format {}, and this PEST reads format {}; use a newer PEST", format->place,
              format->scalar, module_format);
-    settings.allow_only(
-        {"format", "title", "function", "flags", "sources", "limits", "tolerance", "domain", "strategy"});
+    settings.allow_only({"format", "title", "function", "flags", "sources", "limits", "tolerance",
+                         "ignore_case", "domain", "strategy"});
     for (const Toml& item : settings.items) {
         if (item.key == "title")
             module.title = item.text();
@@ -101,6 +101,8 @@ void read_module_settings(Module& module) {
             module.limits = read_limits(item);
         else if (item.key == "tolerance")
             module.tolerance = read_tolerance(item);
+        else if (item.key == "ignore_case")
+            module.ignore_case = item.boolean();
         else if (item.key == "strategy")
             module.strategies = read_named_strategies(item);
         else if (item.key == "domain")

@@ -9,11 +9,8 @@
 namespace pest {
 
 Tests read_suite_for(const Module& module, const fs::path& suite) {
-    std::vector<std::string> fields;
-    if (!module.whole_program())
-        if (const Signature signature = signature_of(module); signature.form == Signature::Form::fields)
-            for (const Parameter& parameter : signature.parameters)
-                fields.push_back(parameter.name);
+    const std::vector<Parameter> fields =
+        module.whole_program() ? std::vector<Parameter>() : field_parameters(signature_of(module));
     Tests tests;
     SuiteReader(suite, module.whole_program(), fields).read(tests, SIZE_MAX, SIZE_MAX);
     return tests;

@@ -11,7 +11,7 @@ using testing::Files;
 
 namespace {
 
-std::string tests_between_bars(const fs::path& suite, const std::vector<std::string>& parameters = {}) {
+std::string tests_between_bars(const fs::path& suite, const std::vector<Parameter>& parameters = {}) {
     Tests tests;
     SuiteReader(suite, false, parameters).read(tests, 100);
     std::string text;
@@ -82,7 +82,7 @@ TEST_CASE("a Test-Comp suite is read from a folder or a zip, and written back") 
          {"s/test-suite/t3.xml",
           head +
               "<testcase coversError='true'><input>1</input><input>2</input><input>3</input></testcase>"}});
-    CHECK(tests_between_bars(files / "s", {"a", "b"}) == "1 60|1 2|5|");
+    CHECK(tests_between_bars(files / "s", {{"a"}, {"b"}}) == "1 60|1 2|5|");
     write_file(files / "again.zip", zip_of(test_comp_files(read_suite(files / "s/test-suite", false),
                                                            {"a&b.c", "int a;"}, "oracle")));
     CHECK(tests_between_bars(files / "again.zip") == "60 1|1 2 3|5|");

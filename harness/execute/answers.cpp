@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "compile/glue.hpp"
+#include "suites/typography.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -57,22 +58,23 @@ bool is_expected_number(std::string_view expected, const worker::Outcome& outcom
 
 } // namespace
 
-std::string comparable(std::string_view text) {
-    std::string plain = lower_case(trim(text));
+std::string comparable(std::string_view text, bool ignore_case) {
+    std::string plain = ignore_case ? lower_case(trim(text)) : std::string(trim(text));
     for (std::size_t at = plain.find("\r\n"); at != plain.npos; at = plain.find("\r\n", at))
         plain.erase(at, 1);
     return plain;
 }
 
-std::optional<std::int64_t> named_value(std::string_view name, const ValueType& type) {
-    name = trim(name);
+std::optional<std::int64_t> named_value(std::string_view typed, const ValueType& type) {
+    const std::string text = without_typography(typed);
+    std::string_view name = trim(text);
     if (const std::size_t scope = name.rfind("::"); scope != name.npos) // Kind::scalene
         name.remove_prefix(scope + 2);
     if (const auto exact = std::ranges::find(type.enumerators, name, &Enumerator::name);
         exact != type.enumerators.end())
         return exact->value;
     std::string plain = lower_case(name);
-    std::ranges::replace(plain, ' ', '_');
+    std::ranges::replace_if(plain, [](char byte) { return byte == ' ' || byte == '-'; }, '_');
     if (type.kind == ValueType::Kind::boolean && (plain == "true" || plain == "false"))
         return plain == "true" ? 1 : 0;
     for (const Enumerator& enumerator : type.enumerators)
@@ -134,12 +136,14 @@ Answer in_variants_words(Answer answer, const Module& module, const Variant& var
 }
 
 bool is_expected(std::string_view expected, const worker::Outcome& outcome, const char* replies,
-                 const Signature& signature, const Tolerance& tolerance) {
+                 const Signature& signature, const Module& module) {
     if (worker::is_number(outcome.ending))
-        return is_expected_number(expected, outcome, signature.result, tolerance);
+        return is_expected_number(without_typography(expected), outcome, signature.result, module.tolerance);
     const Answer answer = answer_of(outcome, replies, signature);
     const bool returns = outcome.ending == __pest_text || outcome.ending == __pest_null;
-    return comparable(expected) == comparable(returns ? answer.value : answer.output);
+    const bool ignore_case = module.ignore_case || outcome.ending == __pest_null; // NULL is a name
+    return comparable(expected, ignore_case) ==
+           comparable(returns ? answer.value : answer.output, ignore_case);
 }
 
 } // namespace pest

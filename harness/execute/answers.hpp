@@ -15,12 +15,12 @@ Answer in_variants_words(Answer answer, const Module& module, const Variant& var
 
 // Whether a suite's expected answer is this one: the returned value, or the output where there is none.
 bool is_expected(std::string_view expected, const worker::Outcome& outcome, const char* replies,
-                 const Signature& signature, const Tolerance& tolerance);
+                 const Signature& signature, const Module& module);
 
-// Without the differences that saving a suite can make.
-std::string comparable(std::string_view text);
+// A text answer without the differences that saving a suite can make.
+std::string comparable(std::string_view text, bool ignore_case);
 
-// An enumerator's name, in any case and with spaces for underscores, or true or false.
-std::optional<std::int64_t> named_value(std::string_view name, const ValueType& type);
+// An enumerator's name, in any case and with spaces or hyphens for underscores, or true or false.
+std::optional<std::int64_t> named_value(std::string_view typed, const ValueType& type);
 
 } // namespace pest

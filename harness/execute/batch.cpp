@@ -81,8 +81,8 @@ class Loading {
             outcome.bytes_at += base;
             const std::string* const expected = tests_.expected(test);
             outcome.valid = verdict == Verdict::pass &&
-                            (expected == nullptr || is_expected(*expected, outcome, file_.replies,
-                                                                batch_.signature, batch_.module.tolerance));
+                            (expected == nullptr ||
+                             is_expected(*expected, outcome, file_.replies, batch_.signature, batch_.module));
             if (!outcome.valid)
                 invalid.emplace_back(test, why_not_valid(verdict, outcome, expected));
         }

@@ -29,7 +29,7 @@ class Batch {
     static constexpr std::size_t max_bytes = std::size_t{256} << 20U;
 
     explicit Batch(const Module& module, Isolation isolation = Isolation::automatic);
-    // Needs no compiler: of the module it reads only the name, limits and tolerance.
+    // Needs no compiler: of the module it reads only the name, limits, tolerance and ignore_case.
     Batch(const Module& module, Signature signature, Subject oracle,
           Isolation isolation = Isolation::automatic);
     ~Batch();

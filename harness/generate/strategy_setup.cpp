@@ -97,12 +97,8 @@ double StrategySetup::real(std::string_view name, double low, double high) const
 }
 
 std::unique_ptr<Strategy> StrategySetup::suite(std::string_view name) const {
-    std::vector<std::string> fields;
-    if (bench.signature().form == Signature::Form::fields)
-        for (const Parameter& parameter : bench.signature().parameters)
-            fields.push_back(parameter.name);
-    return std::make_unique<StreamedSuite>(
-        SuiteReader(spec.folder / text(name), bench.module().whole_program(), fields));
+    return std::make_unique<StreamedSuite>(SuiteReader(
+        spec.folder / text(name), bench.module().whole_program(), field_parameters(bench.signature())));
 }
 
 void StrategySetup::refuse(const std::string& why) const {

@@ -5,6 +5,7 @@
 #include "corpus/c_tokens.hpp"
 #include "execute/answers.hpp"
 #include "execute/get_input.hpp"
+#include "suites/typography.hpp"
 
 namespace pest {
 namespace {
@@ -36,10 +37,11 @@ bool pest_judge_answer(std::string_view rest) {{
 }}
 )";
 
-bool append_reply(std::string_view value, std::string_view output, const ValueType& type,
+bool append_reply(std::string_view typed, std::string_view output, const ValueType& type,
                   std::string& question) {
     using Kind = ValueType::Kind;
     const bool textual = type.kind == Kind::string || type.kind == Kind::characters;
+    const std::string value = textual ? std::string(typed) : without_typography(typed);
     std::optional<std::int64_t> integer = 0;
     std::optional<double> real = 0;
     if (type.kind == Kind::floating) {

@@ -47,16 +47,7 @@ std::string feedback_text(const Lab& lab, const Submission& submission, const Ma
 std::string problem_of(const Sheet& sheet, const Mark& mark) {
     if (!mark.score)
         return "not graded, because PEST failed: " + printable(mark.failure);
-    if (!sheet.problem.empty())
-        return sheet.problem;
-    if (!sheet.malformed.empty())
-        return fmt::format("{}:{}: {}", sheet.file, sheet.malformed[0].row, sheet.malformed[0].cause);
-    if (mark.valid_tests == 0 && !sheet.has_answers())
-        return sheet.file + ": no row has an expected answer; is the header missing?";
-    if (mark.valid_tests == 0)
-        return fmt::format("{}: no test earns credit (row {}: {})", sheet.file, mark.refused.at(0).row,
-                           mark.refused.at(0).cause);
-    return {};
+    return sheet_problem(sheet, mark.refused);
 }
 
 } // namespace pest

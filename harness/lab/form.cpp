@@ -6,8 +6,12 @@
 #include "execute/answers.hpp"
 #include "execute/get_input.hpp"
 #include "suites/suite.hpp"
+#include "suites/suite_lines.hpp"
+#include "suites/typography.hpp"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 namespace pest {
 namespace {
@@ -45,30 +49,12 @@ ValueType read_value_type(const Toml& table) {
     return type;
 }
 
-// Notepad adds .txt to a name, and editors call JSON Lines .json.
-std::string suite_ending(const NamedFile& file) {
-    std::string ending = lower_case(file.name.extension().string());
-    if (ending == ".csv" || ending == ".tsv")
-        return ending;
-    return ending.ends_with("json") || ending == ".jsonl" || trim(without_bom(file.bytes)).starts_with('{')
-               ? ".jsonl"
-               : ".csv";
-}
-
-// Of a message that starts "PATH:ROW: ".
-RowProblem placed_problem(std::string_view message, const fs::path& path) {
-    if (!message.starts_with(path.native() + ':'))
-        throw std::runtime_error(std::string(message));
-    message.remove_prefix(path.native().size() + 1);
-    const std::size_t colon = message.find(": ");
-    const std::optional<std::size_t> row = parse_number<std::size_t>(message.substr(0, colon));
-    if (!row)
-        throw std::runtime_error(path.string() + ':' + std::string(message));
-    return {*row, abridged(printable(message.substr(colon + 2)), 300)};
+RowProblem problem_of_row(const RowError& error) {
+    return {error.row, abridged(printable(error.cause), 300)};
 }
 
 // A malformed row takes a place under the cap, and costs the other rows nothing.
-void read_rows(SuiteReader& reader, const fs::path& path, std::size_t cap, Sheet& sheet) {
+void read_rows(SuiteReader reader, std::size_t cap, Sheet& sheet) {
     for (Tests ignored; sheet.malformed.size() < most_malformed_rows; ++sheet.rows) {
         ignored.clear();
         std::size_t row = 0;
@@ -77,8 +63,8 @@ void read_rows(SuiteReader& reader, const fs::path& path, std::size_t cap, Sheet
             if (!reader.read(tests, 1))
                 return;
             row = tests.row(tests.size() - 1);
-        } catch (const Error& error) {
-            row = sheet.malformed.emplace_back(placed_problem(error.what(), path)).row;
+        } catch (const RowError& error) {
+            row = sheet.malformed.emplace_back(problem_of_row(error)).row;
         }
         if (sheet.rows >= cap && sheet.past_cap++ == 0)
             sheet.first_past_cap = row;
@@ -93,7 +79,7 @@ std::string answer_problem(const std::string* expected, const TestForm& form) {
         return {}; // any text may be right, the empty one too
     if (expected == nullptr)
         return "it has no expected answer";
-    if (named_value(*expected, type) || parse_number<long double>(*expected))
+    if (named_value(*expected, type) || parse_number<long double>(without_typography(*expected)))
         return {};
     std::vector<std::string> names;
     names.reserve(type.enumerators.size());
@@ -103,6 +89,66 @@ std::string answer_problem(const std::string* expected, const TestForm& form) {
         names = {"true", "false"};
     return fmt::format("\"{}\" is not a possible answer{}", printable(abridged(*expected, 40)),
                        names.empty() ? "; write a number" : did_you_mean(abridged(*expected, 40), names));
+}
+
+bool is_nearly_all(std::size_t some, std::size_t all) { return some > 1 && some * 4 >= all * 3; }
+
+// What the causes of several rows have in common: all but their quotations and numbers.
+std::string kind_of_cause(std::string_view cause) {
+    std::string kind(cause.substr(0, cause.find(';')));
+    if (const std::size_t quote = kind.find('"'); quote != kind.npos)
+        kind.erase(quote, kind.rfind('"') - quote);
+    return kind.substr(0, kind.find_first_of("0123456789"));
+}
+
+// With what a word processor or a spreadsheet may have done to the row.
+std::string explained(const RowProblem& problem, const Sheet& sheet) {
+    const auto tests = std::views::iota(std::size_t{0}, sheet.tests.size());
+    const auto test =
+        std::ranges::lower_bound(tests, problem.row, {}, [&](std::size_t at) { return sheet.tests.row(at); });
+    const bool readable = test != tests.end() && sheet.tests.row(*test) == problem.row;
+    return readable ? with_retyped_text(problem.cause, sheet.tests, *test) : problem.cause;
+}
+
+// Typography may be the point of a test, but hardly of them all.
+std::string shared_typography(const Sheet& sheet) {
+    std::size_t count = 0;
+    std::string example;
+    for (std::size_t test = 0; test < sheet.tests.size() && !sheet.exact; ++test)
+        if (const std::string seen = typography_in(sheet.tests[test]); !seen.empty() && count++ == 0)
+            example = fmt::format("{} in row {}", seen, sheet.tests.row(test));
+    if (!is_nearly_all(count, sheet.tests.size()))
+        return {};
+    return fmt::format(
+        "{} of {} inputs hold typography, such as {}, and it is part of the test; type them again "
+        "in plain text, or hand in .jsonl if it is meant",
+        count, sheet.tests.size(), example);
+}
+
+std::string missing_answers(const Sheet& sheet) {
+    if (sheet.tests.empty() || sheet.has_answers())
+        return {};
+    return sheet.tests[0].find_first_of(",;") != std::string_view::npos
+               ? "no row has an expected answer; is each whole row in one cell, or in one pair of quotes?"
+               : "no row has an expected answer; the header must name a column \"expected\", as the template "
+                 "does";
+}
+
+// The one cause for which nearly all rows fail, if there is one.
+std::string shared_cause(const Sheet& sheet, const std::vector<RowProblem>& refused) {
+    if (std::string typography = shared_typography(sheet); !typography.empty())
+        return typography;
+    if (!refused.empty() && !missing_answers(sheet).empty())
+        return missing_answers(sheet);
+    std::map<std::string, std::vector<const RowProblem*>> by_kind;
+    for (const RowProblem& problem : refused)
+        by_kind[kind_of_cause(problem.cause)].push_back(&problem);
+    const std::size_t rows = sheet.tests.size() + sheet.malformed.size();
+    for (const auto& [kind, problems] : by_kind)
+        if (is_nearly_all(problems.size(), rows))
+            return fmt::format("{} of {} rows fail as row {} does: {}", problems.size(), rows,
+                               problems[0]->row, explained(*problems[0], sheet));
+    return {};
 }
 
 } // namespace
@@ -157,15 +203,15 @@ Sheet read_sheet(const NamedFile& file, const TestForm& form) {
                                     most_submission_bytes >> 20U);
         return sheet;
     }
-    std::optional<TemporaryFolder> folder(std::in_place);
-    const fs::path path = folder->path() / ("tests" + suite_ending(file));
-    write_file(path, file.bytes);
+    sheet.exact = holds_json_lines(file);
     try {
-        SuiteReader reader(path, form.whole_program(), form.columns());
-        folder.reset(); // the reader has the file open, and with the folder gone no test can take in another
-        read_rows(reader, path, form.cap, sheet);
+        read_rows(SuiteReader::of_file({sheet.file, file.bytes}, form.whole_program(),
+                                       field_parameters(form.signature)),
+                  form.cap, sheet);
+    } catch (const RowError& error) { // in the header
+        sheet.malformed.push_back(problem_of_row(error));
     } catch (const Error& error) {
-        sheet.malformed.push_back(placed_problem(error.what(), path));
+        return {sheet.file, abridged(printable(error.what()), 400)};
     }
     if (sheet.tests.empty() && sheet.malformed.empty())
         sheet.problem = sheet.file + " holds no tests";
@@ -189,13 +235,27 @@ std::vector<RowProblem> form_problems(const Sheet& sheet, const TestForm& form) 
     return problems;
 }
 
+std::string sheet_problem(const Sheet& sheet, const std::vector<RowProblem>& refused) {
+    if (!sheet.problem.empty())
+        return sheet.problem;
+    if (const std::string cause = shared_cause(sheet, refused); !cause.empty())
+        return sheet.file + ": " + cause;
+    if (!sheet.malformed.empty())
+        return fmt::format("{}:{}: {}", sheet.file, sheet.malformed[0].row, sheet.malformed[0].cause);
+    if (!refused.empty() && refused.size() == sheet.tests.size())
+        return fmt::format("{}: no test earns credit (row {}: {})", sheet.file, refused[0].row,
+                           explained(refused[0], sheet));
+    return {};
+}
+
 std::string problem_lines(const Sheet& sheet, const std::vector<RowProblem>& rows, std::size_t cap) {
-    std::string text = sheet.problem.empty() ? "" : sheet.problem + '\n';
-    if (!rows.empty() && !sheet.has_answers())
-        text += "no row has an expected answer; a CSV file must start with the header of the template, which "
-                "ends in \"expected\"\n";
+    std::string text = sheet.problem.empty() ? shared_cause(sheet, rows) : sheet.problem;
+    if (text.empty())
+        text = missing_answers(sheet);
+    if (!text.empty())
+        text += '\n';
     for (const RowProblem& problem : rows)
-        text += fmt::format("row {}: {}\n", problem.row, problem.cause);
+        text += fmt::format("row {}: {}\n", problem.row, explained(problem, sheet));
     if (sheet.past_cap > 0)
         text += fmt::format("from row {}: no credit for {} past the cap of {}\n", sheet.first_past_cap,
                             counted(sheet.past_cap, "test"), cap);

@@ -40,6 +40,7 @@ struct Sheet {
     std::vector<RowProblem> malformed;
     std::size_t past_cap = 0;
     std::size_t first_past_cap = 0; // a row
+    bool exact = false;             // in JSON Lines, where every character is taken to be meant
 
     bool has_answers() const;
 };
@@ -50,7 +51,11 @@ Sheet read_sheet(const NamedFile& file, const TestForm& form);
 // The malformed rows, the tests that do not fit the signature, and the answers that it cannot give; by row.
 std::vector<RowProblem> form_problems(const Sheet& sheet, const TestForm& form);
 
-// A line for the sheet's problem, each of these rows, and the tests past the cap.
+// What the teacher should look at: a file that cannot be read, one cause for which nearly all rows fail, or
+// a malformed row. `refused` are all the rows that earn nothing.
+std::string sheet_problem(const Sheet& sheet, const std::vector<RowProblem>& refused);
+
+// A line for what is wrong with the whole sheet, each of these rows, and the tests past the cap.
 std::string problem_lines(const Sheet& sheet, const std::vector<RowProblem>& rows, std::size_t cap);
 
 } // namespace pest

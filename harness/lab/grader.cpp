@@ -93,7 +93,7 @@ class Grader {
 
     bool takes_parts() const { return lab_.partial_answers && can_state_part(subjects_.form.signature); }
 
-    std::string plain(std::string_view text) const { return comparable(text); }
+    std::string plain(std::string_view text) const { return comparable(text, subjects_.module.ignore_case); }
     std::string plain(const Answer& answer) const {
         return plain(written_answer(answer, subjects_.form.signature));
     }
@@ -141,7 +141,10 @@ class Grader {
             const std::string& expected = *tests.expected(test);
             if (batch_.valid(test) || oracle.verdict != Verdict::pass || expected.empty())
                 continue;
-            for (const std::string& answer : {expected, lower_case(expected)})
+            std::vector<std::string> answers{expected};
+            if (subjects_.module.ignore_case)
+                answers.push_back(lower_case(expected));
+            for (const std::string& answer : answers)
                 if (const auto question = question_for_judge(tests[test], oracle, answer, subjects_.form))
                     questions.add(*question, "true", test);
         }
@@ -252,11 +255,13 @@ std::vector<NamedFile> built_subject_files(const LabSubjects& subjects) {
     std::vector<NamedFile> files{
         {"built/form.toml", form_toml(subjects.form)},
         {"built/module.toml",
-         fmt::format("[limits]\noracle_steps = {}\nvariant_steps = {}\nvariant_factor = {}\nheap_bytes = "
+         fmt::format("ignore_case = {}\n\n[limits]\noracle_steps = {}\nvariant_steps = {}\nvariant_factor = "
+                     "{}\nheap_bytes = "
                      "{}\noutput_bytes = {}\n"
                      "seconds = {:.17e}\n\n[tolerance]\nabsolute = {:.17e}\nrelative = {:.17e}\n",
-                     limits.oracle_steps, limits.variant_steps, limits.variant_factor, limits.heap_bytes,
-                     limits.output_bytes, limits.seconds, tolerance.absolute, tolerance.relative)},
+                     subjects.module.ignore_case, limits.oracle_steps, limits.variant_steps,
+                     limits.variant_factor, limits.heap_bytes, limits.output_bytes, limits.seconds,
+                     tolerance.absolute, tolerance.relative)},
         {"built/oracle", read_file(subjects.oracle.executable), true}};
     if (subjects.judge) {
         files.push_back({"built/judge", read_file(subjects.judge->executable), true});

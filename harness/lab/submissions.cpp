@@ -15,9 +15,9 @@ constexpr int zip_rank = 3;
 
 // Lower is likelier to hold the tests; a file of any other kind has no rank.
 std::optional<int> rank_as_tests(const fs::path& name) {
-    static const std::map<std::string, int> ranks{{".csv", 0},    {".tsv", 0},       {".jsonl", 0},
-                                                  {".ndjson", 0}, {".json", 2},      {".txt", 2},
-                                                  {"", 2},        {".zip", zip_rank}};
+    static const std::map<std::string, int> ranks{
+        {".csv", 0}, {".tsv", 0},  {".jsonl", 0}, {".ndjson", 0}, {".xlsx", 1},      {".xlsm", 1},
+        {".ods", 1}, {".json", 2}, {".txt", 2},   {"", 2},        {".zip", zip_rank}};
     const auto found = ranks.find(lower_case(name.extension().string()));
     return found == ranks.end() || !name.has_filename() ? std::nullopt : std::optional(found->second);
 }
@@ -118,7 +118,7 @@ Submission choose_sheet(const std::vector<fs::path>& names, const ReadFiles& fil
         return std::move(*best);
     if (names.empty() || !names[0].has_filename())
         return unreadable("no file was handed in");
-    return unreadable(fmt::format("{} is not a file of tests; save the tests as .csv or .jsonl",
+    return unreadable(fmt::format("{} is not a file of tests; save the tests as .csv, .xlsx or .jsonl",
                                   printable(names[0].filename().string())));
 }
 

@@ -107,8 +107,8 @@ class StoredRows {
 
     SuiteLines lines_;
     std::set<RecordKey> unread_;
-    CsvRecord header_;
-    CsvRecord row_;
+    SheetRow header_;
+    SheetRow row_;
     StoredNames modules_;
     StoredNames strategies_;
     std::vector<StoredNames> faults_;

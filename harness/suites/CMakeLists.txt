@@ -1,5 +1,6 @@
 find_library(PEST_CSV csv REQUIRED)
 find_package(EXPAT REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
-pest_layer(suites ${PEST_CSV} EXPAT::EXPAT LibArchive::LibArchive)
+pest_layer(suites ${PEST_CSV} EXPAT::EXPAT ICU::uc LibArchive::LibArchive)
 target_link_libraries(suites_test PRIVATE pest_exchange)

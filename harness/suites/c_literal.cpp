@@ -65,12 +65,17 @@ std::string converted_integer(bool negative, std::uint64_t magnitude, std::strin
                                                                          : 0;
     if (bits == 0)
         return fmt::format("{}{}", negative && magnitude != 0 ? "-" : "", magnitude);
-    const std::uint64_t high = (negative ? -magnitude : magnitude) << (64 - bits);
-    return says("unsigned") ? std::to_string(high >> (64 - bits))
-                            : std::to_string(static_cast<std::int64_t>(high) >> (64 - bits));
+    return cut_integer(negative ? -magnitude : magnitude, bits, !says("unsigned"));
 }
 
 } // namespace
+
+std::string cut_integer(std::uint64_t value, int bits, bool is_signed) {
+    const int unused = 64 - std::min(bits, 64);
+    const std::uint64_t high = value << unused;
+    return is_signed ? std::to_string(static_cast<std::int64_t>(high) >> unused)
+                     : std::to_string(high >> unused);
+}
 
 std::optional<std::string> c_literal_value(std::string_view literal, std::string_view type) {
     literal = trim(literal);

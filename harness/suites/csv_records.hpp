@@ -1,6 +1,7 @@
-// The records of a CSV or TSV file, and which of them is its header.
+// The records of a CSV or TSV file.
 #pragma once
 
+#include "suites/sheet_row.hpp"
 #include "suites/suite_lines.hpp"
 
 namespace pest {
@@ -11,28 +12,12 @@ struct CsvDialect {
     bool crlf = false;   // line breaks inside quotes were turned into CRLF with the others
 };
 
-struct CsvRecord {
-    std::size_t line = 0;
-    bool quoted = false;                            // some field is
-    std::vector<std::optional<std::string>> fields; // a field with nothing in it, not even quotes, is empty
+// False at the end of the file. A record counts as one line, however many it spans. After a RowError,
+// reading goes on below the record's first line, so a stray quote costs only its row.
+bool read_record(SuiteLines& lines, const CsvDialect& dialect, SheetRow& record);
 
-    std::string_view operator[](std::size_t column) const;
-    std::size_t filled() const; // how many fields hold more than white space
-    std::size_t width() const;  // up to the last of those
-    bool is_fence() const;      // of Markdown
-};
-
-// False at the end of the file.
-bool read_record(SuiteLines& lines, const CsvDialect& dialect, CsvRecord& record);
-
-struct CsvHeader {
-    CsvDialect dialect;
-    std::size_t last_line = 0;
-    std::vector<std::string> names; // trimmed, in lower case; none if the file is empty
-};
-
-// Looks past titles and empty rows, and tries each separator. `lines` stays at its start.
-CsvHeader find_header(const SuiteLines& lines, char usual_separator,
-                      const std::vector<std::string>& parameters);
+// Takes Excel's `sep=` line, if the file starts with one, and gives the separators that the file may have,
+// the usual one first.
+std::string possible_separators(SuiteLines& lines);
 
 } // namespace pest

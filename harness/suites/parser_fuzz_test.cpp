@@ -206,7 +206,7 @@ TEST_CASE("fuzz: Test-Comp tests, C literals and fault matrices") {
     fuzz({"<testcase coversError=\"true\"><input type=\"int\" variable=\"b\">0x1F</input><input "
           "variable=\"a\">'a'</input></testcase>"},
          "t.xml", [](const std::string& text) {
-             REQUIRE(split_words(test_comp_test(text, "t.xml", {"a", "b"})).size() <= 2);
+             REQUIRE(split_words(test_comp_test(text, "t.xml", {{"a"}, {"b"}})).size() <= 2);
          });
     fuzz({"-0x1Fu", "017", "1.5e3f", "0x1.8p1", "'\\x41'", "-inf", "12LL"}, "never refused",
          [](const std::string& text) {

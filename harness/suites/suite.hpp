@@ -1,21 +1,28 @@
-// Suites on disk: .txt, .csv, .tsv, .jsonl, a folder, what AFL++ leaves, or a Test-Comp suite.
+// Suites on disk: .txt, .csv, .tsv, .jsonl, .xlsx, .ods, a folder, what AFL++ leaves, or a Test-Comp suite.
 #pragma once
 
 #include "base/files.hpp"
+#include "corpus/signature.hpp"
 
 #include <memory>
 #include <pest/tests.hpp>
 
 namespace pest {
 
-// Streams a suite, in bounded memory. Whatever is malformed or ambiguous is an Error that names file and
-// line.
+struct NamedFile;
+
+// The oracle's parameters if a test is their values, and otherwise none.
+std::vector<Parameter> field_parameters(const Signature& signature);
+
+// Streams a suite, in bounded memory. Whatever is malformed or ambiguous is an Error that names file and row.
 class SuiteReader {
   public:
     // A whole program's tests come packed with their standard input and files (see program_test.hpp).
-    // `parameters` are the oracle's, if it takes fields: columns with those names are taken in their
-    // order.
-    SuiteReader(const fs::path& suite, bool whole_program, const std::vector<std::string>& parameters = {});
+    // `parameters` are the field_parameters, which say what a table's columns and a Test-Comp value mean.
+    SuiteReader(const fs::path& suite, bool whole_program, const std::vector<Parameter>& parameters = {});
+    // A table or JSON Lines from somebody else: no other file is read, whatever the tests name.
+    static SuiteReader of_file(const NamedFile& file, bool whole_program,
+                               const std::vector<Parameter>& parameters);
     ~SuiteReader();
     SuiteReader(SuiteReader&&) noexcept;
 
@@ -25,6 +32,8 @@ class SuiteReader {
     struct State;
 
   private:
+    explicit SuiteReader(std::unique_ptr<State> state);
+
     std::unique_ptr<State> state_;
 };
 
@@ -39,7 +48,11 @@ std::vector<fs::path> suites_in(const fs::path& module_folder);
 
 enum class SuiteForm { text, csv, tsv, jsonl, folder };
 
-SuiteForm suite_form(const fs::path& suite); // a folder if it is one or ends in /; otherwise by its ending
+// The form to write: a folder if it is one or ends in /; otherwise by its ending.
+SuiteForm suite_form(const fs::path& suite);
+
+// By its name, or by its first byte where the name says nothing.
+bool holds_json_lines(const NamedFile& file);
 
 // What reads back as exactly these tests, with their expected answers where the form has them. A test that
 // the form cannot hold is an Error that names one that can. `header` is false for all but a suite's first

@@ -128,24 +128,22 @@ class JsonTestReader {
 
 } // namespace
 
-SuiteSource jsonl_source(const fs::path& suite, bool whole_program) {
-    constexpr std::size_t longest_line = 6 * max_test_bytes + 1024; // every byte as \u0000
-    return
-        [lines = std::make_shared<SuiteLines>(suite, longest_line),
-         reader = JsonTestReader(suite.parent_path(), whole_program)]() mutable -> std::optional<SuiteEntry> {
-            std::optional<std::string_view> line = lines->next();
-            while (line && (trim(*line).empty() || is_markdown_fence(*line)))
-                line = lines->next();
-            if (!line)
-                return std::nullopt;
-            try {
-                SuiteEntry entry = reader.read(*line);
-                entry.row = lines->number();
-                return entry;
-            } catch (const Error& error) {
-                lines->refuse(lines->number(), error.what());
-            }
-        };
+SuiteSource jsonl_source(SuiteLines file, const fs::path& folder, bool whole_program) {
+    return [lines = std::make_shared<SuiteLines>(std::move(file)),
+            reader = JsonTestReader(folder, whole_program)]() mutable -> std::optional<SuiteEntry> {
+        std::optional<std::string_view> line = lines->next();
+        while (line && (trim(*line).empty() || is_markdown_fence(*line)))
+            line = lines->next();
+        if (!line)
+            return std::nullopt;
+        try {
+            SuiteEntry entry = reader.read(*line);
+            entry.row = lines->number();
+            return entry;
+        } catch (const Error& error) {
+            lines->refuse(lines->number(), error.what());
+        }
+    };
 }
 
 void add_json_test(Tests& tests, std::string_view line, const fs::path& folder, bool whole_program) {

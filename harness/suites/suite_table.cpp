@@ -1,18 +1,20 @@
-// Suites as .csv and .tsv.
-#include "base/text.hpp"
+// Suites as tables: CSV files and spreadsheets.
 #include "suites/csv_records.hpp"
+#include "suites/spreadsheet.hpp"
+#include "suites/table_header.hpp"
+#include "suites/typography.hpp"
 
-#include <algorithm>
 #include <memory>
-#include <pest/tests.hpp>
 
 namespace pest {
 namespace {
 
+constexpr std::size_t opening_rows = 40; // in which the header is looked for
+
 bool has_decimal_comma(std::string_view field) {
-    const std::vector<std::string_view> parts = split(field, ',');
-    return parts.size() == 2 && parse_number<double>(parts[0]) && parse_number<double>(parts[1]) &&
-           trim(parts[1]) == parts[1];
+    const std::size_t comma = field.find(',');
+    return comma != field.npos && parse_number<double>(field.substr(0, comma)) &&
+           parse_number<double>(field.substr(comma + 1)) && field[comma + 1] != ' ';
 }
 
 // What people put under a column's name: a rule, a word in brackets, a unit or a type.
@@ -22,173 +24,249 @@ bool is_column_note(std::string_view field) {
                     "double number bool string");
     const std::string note = lower_case(trim(field));
     return trim(note, "-=:").empty() || (note.starts_with('(') && note.ends_with(')')) ||
-           (note.starts_with('[') && note.ends_with(']')) ||
-           std::find(words.begin(), words.end(), note) != words.end();
+           (note.starts_with('[') && note.ends_with(']')) || std::ranges::count(words, note) > 0;
 }
 
-class TableSuite {
+bool is_fence(const SheetRow& row) {
+    return row.fields.size() == 1 && !row.quoted && is_markdown_fence(row[0]);
+}
+
+// Turns the rows below a header into tests.
+class TableTests {
   public:
-    TableSuite(const fs::path& suite, char usual_separator, const std::vector<std::string>& parameters)
-        : lines_(suite, 2 * max_test_bytes + 2), header_(find_header(lines_, usual_separator, parameters)) {
-        while (lines_.number() < header_.last_line)
-            if (is_markdown_fence(lines_.next().value_or("")))
-                fenced_ = !fenced_;
-        choose_columns(parameters);
+    TableTests(fs::path file, const TableHeader& header, std::span<const SheetRow> opening,
+               const std::vector<Parameter>& parameters)
+        : file_(std::move(file)) {
+        try {
+            columns_ = test_columns(header.row, parameters);
+        } catch (const Error& error) {
+            throw RowError(file_, header.row.number, error.what());
+        }
+        const auto below = std::ranges::upper_bound(opening, header.row.number, {}, &SheetRow::number);
+        if (joins_columns() && opening.end() - below >= 2 && holds_units(below[0], below[1]))
+            units_row_ = below->number;
     }
 
-    std::optional<SuiteEntry> next() {
-        do {
-            if (!read_record(lines_, header_.dialect, record_))
-                return std::nullopt;
-        } while (is_empty_row() || repeats_header() || closes_fence());
-        if (fence_end_ != 0)
-            lines_.refuse(
-                record_.line,
-                fmt::format("this is below the ``` of line {}, which ends the table; remove one or the other",
-                            fence_end_));
-        check_shape();
-        check_for_units();
+    bool joins_columns() const { return columns_.inputs.size() > 1; }
+
+    // Empty if the row is not meant as a test.
+    std::optional<SuiteEntry> test_in(const SheetRow& row) {
+        if (is_empty(row) || repeats_header(row))
+            return std::nullopt;
+        if (const std::string problem = problem_with(row); !problem.empty())
+            throw RowError(file_, row.number, problem);
         input_.clear();
-        for (const std::size_t column : inputs_)
-            input_.append(column == inputs_[0] ? "" : " ").append(record_[column]);
-        const std::string_view expected = expected_ ? trim(record_[*expected_]) : "";
+        for (const std::size_t column : columns_.inputs)
+            input_.append(column == columns_.inputs[0] ? "" : " ").append(row[column]);
+        const std::string_view expected = columns_.expected ? trim(row[*columns_.expected]) : "";
         return SuiteEntry{input_, expected.empty() ? std::nullopt : std::optional<std::string>(expected),
-                          record_.line};
+                          row.number};
     }
 
   private:
-    std::optional<std::size_t> column_named(std::string_view name) const {
-        const auto& names = header_.names;
-        if (std::count(names.begin(), names.end(), name) > 1)
-            lines_.refuse(header_.last_line, fmt::format("two columns are named \"{}\"", name));
-        const auto found = std::find(names.begin(), names.end(), name);
-        return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
-    }
+    bool is_input(std::size_t column) const { return std::ranges::count(columns_.inputs, column) > 0; }
 
-    void choose_columns(const std::vector<std::string>& parameters) {
-        const auto& names = header_.names;
-        std::vector<std::size_t> by_parameter;
-        for (const std::string& parameter : parameters)
-            if (std::count(names.begin(), names.end(), lower_case(parameter)) == 1)
-                by_parameter.push_back(*column_named(lower_case(parameter)));
-        const auto is_parameter = [&](std::size_t column) {
-            return std::find(by_parameter.begin(), by_parameter.end(), column) != by_parameter.end();
+    // Such a row would be a test with no numbers in it, and could kill.
+    bool holds_units(const SheetRow& row, const SheetRow& next) const {
+        const auto has_note = [&](std::size_t column) { return is_column_note(row[column]); };
+        const auto has_number = [&](std::size_t column) {
+            return parse_number<double>(next[column]).has_value();
         };
-        expected_ = column_named("expected");
-        for (std::size_t column = 0; column < names.size() && !expected_; ++column)
-            if (names[column].starts_with("expected") && !is_parameter(column)) // "Expected result"
-                expected_ = column;
-        for (std::size_t column = 0; column < names.size(); ++column) {
-            if (!expected_ && !is_parameter(column) &&
-                did_you_mean(names[column], {"expected"}).ends_with('?') && names[column].size() > 5)
-                lines_.refuse(
-                    header_.last_line,
-                    fmt::format("a column is named \"{}\"; did you mean \"expected\"?", names[column]));
-            if (column != expected_ && !names[column].empty())
-                inputs_.push_back(column);
-        }
-        const std::optional<std::size_t> input = column_named("input");
-        joined_ = !input ||
-                  (is_parameter(*input) && parameters.size() > 1 && by_parameter.size() == parameters.size());
-        if (!joined_)
-            inputs_ = {*input};
-        else if (!parameters.empty() && by_parameter.size() == parameters.size())
-            inputs_ = by_parameter;
-        if (inputs_.empty() && !names.empty())
-            lines_.refuse(header_.last_line, "the header has no column for the input");
-        header_.dialect.padded = header_.dialect.padded || inputs_.size() > 1;
+        return std::ranges::all_of(columns_.inputs, has_note) &&
+               std::ranges::any_of(columns_.inputs, has_number) &&
+               (!columns_.expected || has_note(*columns_.expected));
     }
 
-    // "" in the one column of input is the empty test.
-    bool is_empty_row() const {
-        if (record_.filled() > 0)
+    // "" in the one column of input is the empty test. A row of only a number or a remark was never filled
+    // in.
+    bool is_empty(const SheetRow& row) const {
+        if (columns_.expected && !trim(row[*columns_.expected]).empty())
             return false;
-        if (inputs_.size() != 1 || inputs_[0] >= record_.fields.size() || !record_.fields[inputs_[0]])
-            return true;
-        return !record_.quoted;
+        const std::size_t first = columns_.inputs[0];
+        if (!joins_columns() && row.quoted && first < row.fields.size() && row.fields[first])
+            return false;
+        const auto is_blank = [&](std::size_t column) { return trim(row[column]).empty(); };
+        return row.filled() == 0 ||
+               (row.fields.size() == columns_.names.size() && std::ranges::all_of(columns_.inputs, is_blank));
     }
 
     // As in files that were joined end to end.
-    bool repeats_header() const {
-        for (std::size_t column = 0; column < header_.names.size(); ++column)
-            if (lower_case(trim(without_bom(record_[column]))) != header_.names[column])
+    bool repeats_header(const SheetRow& row) const {
+        for (std::size_t column = 0; column < columns_.names.size(); ++column)
+            if (column_name(row[column]) != columns_.names[column])
                 return false;
-        return header_.names.size() > 1;
+        return columns_.names.size() > 1;
     }
 
-    // Without one above the header, a fence is a test like any other.
-    bool closes_fence() {
-        if (!fenced_ || !record_.is_fence())
-            return false;
-        fence_end_ = record_.line;
-        return true;
+    std::string problem_with(const SheetRow& row) const {
+        if (row.number == units_row_)
+            return "this looks like units or a rule under the header, and not a test; remove it, or move it "
+                   "down if it is a test";
+        const std::vector<std::string>& names = columns_.names;
+        const bool too_many = row.width() > names.size();
+        if (too_many || row.fields.size() <= std::ranges::max(columns_.inputs))
+            return fmt::format("expected {} ({}) but found {}{}", counted(names.size(), "value"),
+                               printable(join(names, ", ")), too_many ? row.width() : row.fields.size(),
+                               too_many ? "; put straight quotes (\") around a value that holds the separator"
+                                        : "");
+        for (std::size_t column = 0; column < names.size(); ++column)
+            if (std::string problem = problem_with(row, column); !problem.empty())
+                return problem;
+        return {};
     }
 
-    // A row of units would be a test with no numbers in it, and could kill.
-    void check_for_units() {
-        if (inputs_.size() < 2 || ++rows_ > 2)
-            return;
-        const auto has_note = [&](std::size_t column) { return is_column_note(record_[column]); };
-        const auto has_number = [&](std::size_t column) {
-            return parse_number<double>(record_[column]).has_value();
-        };
-        if (rows_ == 1 && std::all_of(inputs_.begin(), inputs_.end(), has_note) &&
-            std::any_of(inputs_.begin(), inputs_.end(),
-                        [&](std::size_t column) { return !trim(record_[column]).empty(); }) &&
-            (!expected_ || has_note(*expected_)))
-            notes_line_ = record_.line;
-        else if (notes_line_ != 0 && std::any_of(inputs_.begin(), inputs_.end(), has_number))
-            lines_.refuse(notes_line_, "this looks like units or a rule under the header, and not a test; "
-                                       "remove it, or move it down if it is a test");
+    std::string problem_with(const SheetRow& row, std::size_t column) const {
+        const auto mangled = row.mangled.find(column);
+        if (mangled != row.mangled.end() && (is_input(column) || column == columns_.expected))
+            return mangled_cell(row, column, mangled->second);
+        if (is_input(column) && is_spreadsheet_error(row[column]))
+            return mangled_cell(row, column, "the error");
+        if (is_input(column) && joins_columns() && has_decimal_comma(row[column]))
+            return fmt::format("\"{}\" could be one number or two; write numbers with a decimal point and no "
+                               "thousands separator",
+                               row[column]);
+        if (columns_.names[column].empty() && !trim(row[column]).empty() &&
+            (!columns_.by_name || is_input(column - 1)))
+            return fmt::format("column {} has a value but no name in the header; name it or remove it",
+                               column + 1);
+        return {};
     }
 
-    void check_shape() const {
-        const auto& names = header_.names;
-        if (names.empty())
-            lines_.refuse(
-                record_.line,
-                "found no header; start the file with a row of column names, such as input,expected");
-        const bool too_many = record_.width() > names.size();
-        if (too_many || record_.fields.size() <= *std::max_element(inputs_.begin(), inputs_.end()))
-            lines_.refuse(
-                record_.line,
-                fmt::format("expected {} ({}) but found {}{}", counted(names.size(), "value"),
-                            join(names, ", "), too_many ? record_.width() : record_.fields.size(),
-                            too_many ? "; put quotes around a value that holds the separator" : ""));
-        for (std::size_t column = 0; joined_ && column < names.size(); ++column) {
-            if (names[column].empty() && !trim(record_[column]).empty())
-                lines_.refuse(
-                    record_.line,
-                    fmt::format("column {} has a value but no name in the header; name it or remove it",
-                                column + 1));
-            if (inputs_.size() > 1 && column != expected_ && has_decimal_comma(record_[column]))
-                lines_.refuse(
-                    record_.line,
-                    fmt::format("\"{}\" could be one number or two; write numbers with a decimal point "
-                                "and no thousands separator",
-                                record_[column]));
-        }
+    static std::string mangled_cell(const SheetRow& row, std::size_t column, std::string_view what) {
+        return fmt::format(
+            "the spreadsheet turned cell {}{} into {} {}; format the cell as text, and type it again",
+            column_letters(column), row.number, what, printable(abridged(row[column], 40)));
     }
 
-    SuiteLines lines_;
-    CsvHeader header_;
-    std::vector<std::size_t> inputs_;
-    std::optional<std::size_t> expected_;
-    bool joined_ = false;
-    bool fenced_ = false;
-    std::size_t fence_end_ = 0;
-    std::size_t rows_ = 0;
-    std::size_t notes_line_ = 0;
-    CsvRecord record_;
+    fs::path file_;
+    TestColumns columns_;
+    std::size_t units_row_ = 0;
     std::string input_;
 };
 
+class CsvSuite {
+  public:
+    CsvSuite(SuiteLines lines, const std::vector<Parameter>& parameters) : lines_(std::move(lines)) {
+        TableHeader header;
+        std::vector<SheetRow> opening;
+        for (const char separator : possible_separators(lines_)) {
+            std::vector<SheetRow> rows = opening_with(separator);
+            if (TableHeader found = find_header(rows, parameters); found.evidence > header.evidence) {
+                header = std::move(found);
+                opening = std::move(rows);
+                dialect_.separator = separator;
+            }
+        }
+        if (header.row.number == 0)
+            return;
+        tests_.emplace(lines_.path(), header, opening, parameters);
+        while (lines_.number() < header.row.number && read_leniently(lines_, dialect_, row_))
+            fenced_ = fenced_ != is_fence(row_);
+        dialect_.crlf = lines_.ended_with_crlf();
+        dialect_.padded = tests_->joins_columns();
+        for (std::size_t column = 0; column < row_.width(); ++column)
+            dialect_.padded = dialect_.padded || trim(row_[column]) != row_[column];
+    }
+
+    std::optional<SuiteEntry> next() {
+        while (read_record(lines_, dialect_, row_)) {
+            if (!tests_ || fence_end_ != 0)
+                expect_nothing();
+            else if (fenced_ && is_fence(row_)) // without one above the header, a fence is a test
+                fence_end_ = row_.number;
+            else if (std::optional<SuiteEntry> entry = tests_->test_in(row_))
+                return entry;
+        }
+        return std::nullopt;
+    }
+
+  private:
+    // A title need not be CSV, and a bad test is reported when its turn comes.
+    static bool read_leniently(SuiteLines& lines, const CsvDialect& dialect, SheetRow& row) {
+        try {
+            return read_record(lines, dialect, row);
+        } catch (const RowError&) {
+            row.fields.clear();
+            return true;
+        }
+    }
+
+    std::vector<SheetRow> opening_with(char separator) const {
+        SuiteLines lines = lines_.opening();
+        std::vector<SheetRow> rows;
+        for (SheetRow row; rows.size() < opening_rows && read_leniently(lines, {separator}, row);)
+            if (row.filled() > 0 && !is_fence(row))
+                rows.push_back(row);
+        return rows;
+    }
+
+    void expect_nothing() const {
+        if (row_.filled() == 0 || is_fence(row_))
+            return;
+        lines_.refuse(
+            row_.number,
+            tests_ ? fmt::format("this is below the ``` of row {}, which ends the table; remove one or "
+                                 "the other",
+                                 fence_end_)
+                   : "found no header; start the file with a row of column names, such as input,expected");
+    }
+
+    SuiteLines lines_;
+    CsvDialect dialect_;
+    std::optional<TableTests> tests_; // none if the file is empty
+    SheetRow row_;
+    bool fenced_ = false;
+    std::size_t fence_end_ = 0;
+};
+
+std::span<const SheetRow> opening_of(const Worksheet& sheet) {
+    return std::span(sheet.rows).first(std::min(sheet.rows.size(), opening_rows));
+}
+
+// The only sheet, or the only one whose header has a known name.
+Worksheet sheet_of_tests(std::vector<Worksheet> sheets, const fs::path& file,
+                         const std::vector<Parameter>& parameters) {
+    std::vector<std::string> names;
+    Worksheet* chosen = nullptr;
+    for (Worksheet& sheet : sheets) {
+        const TableHeader header = find_header(opening_of(sheet), parameters);
+        if (sheets.size() == 1 ||
+            (header.evidence.known_names > 0 && sheet.rows.back().number > header.row.number)) {
+            names.push_back('"' + printable(abridged(sheet.name, 40)) + '"');
+            chosen = &sheet;
+        }
+    }
+    if (chosen == nullptr)
+        fail("{}: no sheet has tests under a header such as input, expected", file.string());
+    if (names.size() > 1)
+        fail("{}: the sheets {} and {} both hold tests; put them on one sheet", file.string(), names[0],
+             names[1]);
+    return std::move(*chosen);
+}
+
 } // namespace
 
-SuiteSource table_source(const fs::path& suite, char usual_separator,
-                         const std::vector<std::string>& parameters) {
-    return
-        [table = std::make_shared<TableSuite>(suite, usual_separator, parameters)] { return table->next(); };
+SuiteSource csv_source(SuiteLines lines, const std::vector<Parameter>& parameters) {
+    return [suite = std::make_shared<CsvSuite>(std::move(lines), parameters)] { return suite->next(); };
+}
+
+SuiteSource spreadsheet_source(const fs::path& name, std::string_view bytes,
+                               const std::vector<Parameter>& parameters) {
+    Worksheet sheet = sheet_of_tests(read_spreadsheet(name, bytes), name, parameters);
+    TableHeader header = find_header(opening_of(sheet), parameters);
+    header.row.fields.resize(sheet.width); // as in the CSV file that the sheet would be saved as
+    TableTests tests(name, header, opening_of(sheet), parameters);
+    std::erase_if(sheet.rows, [&](const SheetRow& row) { return row.number <= header.row.number; });
+    return [sheet = std::move(sheet), tests = std::move(tests),
+            next = std::size_t{0}]() mutable -> std::optional<SuiteEntry> {
+        while (next < sheet.rows.size()) {
+            SheetRow row = std::move(sheet.rows[next++]);
+            row.fields.resize(sheet.width);
+            if (std::optional<SuiteEntry> entry = tests.test_in(row))
+                return entry;
+        }
+        return std::nullopt;
+    };
 }
 
 } // namespace pest

@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "corpus/program_files.hpp"
 #include "suites/suite.hpp"
-#include "testing/testing.hpp"
+#include "suites/suite_testing.hpp"
 
 #include <array>
 #include <rapidcheck.h>
@@ -10,24 +10,7 @@
 using namespace pest;
 using doctest::Contains;
 using testing::Files;
-
-namespace {
-
-// Each test as INPUT=EXPECTED, between bars.
-std::string suite_read(const std::string& name, const std::string& bytes,
-                       const std::vector<std::string>& parameters = {}) {
-    const Files files({{name, bytes}});
-    Tests tests;
-    for (SuiteReader reader(files / name, false, parameters); reader.read(tests, 2);) {
-    }
-    std::string text;
-    for (std::size_t test = 0; test < tests.size(); ++test)
-        text += std::string(tests[test]) +
-                (tests.expected(test) != nullptr ? '=' + *tests.expected(test) : "") + '|';
-    return text;
-}
-
-} // namespace
+using testing::suite_read;
 
 TEST_CASE("a text suite is its lines, byte for byte") {
     CHECK(suite_read("s.txt", "\xef\xbb\xbf"
@@ -53,7 +36,7 @@ TEST_CASE("a table as people save it gives the clean table's tests") {
         CHECK(suite_read("s.CSV", saved) == "3 4 5=scalene|1 1=error|");
     }
     CHECK(suite_read("s.csv", "Sides\nx; y\n1; 2\n3; 4\n") == "1 2|3 4|");
-    CHECK(suite_read("s.csv", "B,A,note\n1,2,checked\n", {"a", "b"}) == "2 1|");
+    CHECK(suite_read("s.csv", "B,A,note\n1,2,checked\n", {{"a"}, {"b"}}) == "2 1|");
     CHECK(suite_read("s.csv", "input\r\n\"a\r\nb\"\r\n\"\"\r\n x \r\n1;2\r\n") == "a\nb|| x |1;2|");
     CHECK(suite_read("s.tsv", "input\texpected\nsay \"hi\", ok\t1\n\terror\n") == "say \"hi\", ok=1|=error|");
 }
@@ -64,15 +47,11 @@ TEST_CASE("what is ambiguous or malformed is refused with its line and cause") {
     CHECK_THROWS_WITH(suite_read("s.csv", "input\n3,4,5\n"), Contains("s.csv:2: expected 1 value"));
     CHECK_THROWS_WITH(suite_read("s.csv", "3 4 5,scalene\n1 1,error\n"),
                       Contains("s.csv:1: this looks like a test"));
-    CHECK_THROWS_WITH(suite_read("s.csv", "word,n\ninput,3\n"), Contains("s.csv:2: cannot tell"));
+    CHECK_THROWS_WITH(suite_read("s.csv", "word,n\ninput,3\n"), Contains("s.csv:1: cannot tell"));
     CHECK_THROWS_WITH(suite_read("s.csv", "a;b\n2,5;3\n"),
                       Contains("s.csv:2: \"2,5\" could be one number or two"));
     CHECK_THROWS_WITH(suite_read("s.csv", "input,expcted\n1,2\n"), Contains("did you mean \"expected\"?"));
     CHECK_THROWS_WITH(suite_read("s.csv", "input\n\"1\n2\n"), Contains("s.csv:2: a quote is not closed"));
-    CHECK_THROWS_WITH(suite_read("s.txt", std::string("\xff\xfe"
-                                                      "1\0",
-                                                      4)),
-                      Contains("s.txt:1: the file is UTF-16"));
     CHECK_THROWS_WITH(suite_read("s.jsonl", "\"1\"\n{\"inptu\": 1}\n"),
                       Contains("s.jsonl:2: unknown key \"inptu\""));
     CHECK_THROWS_WITH(suite_read("s.jsonl", "1 2\n"), Contains("s.jsonl:1: not valid JSON"));

@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "corpus/program_files.hpp"
 #include "suites/suite.hpp"
+#include "suites/table_header.hpp"
+#include "suites/typography.hpp"
 
 namespace pest {
 namespace {
@@ -19,6 +21,8 @@ std::string text_suite_line(std::string_view input, std::size_t test) {
     if (test == 0 &&
         (without_bom(input) != input || input.starts_with("\xff\xfe") || input.starts_with("\xfe\xff")))
         refuse_to_write(test, "starts with a byte-order mark");
+    if (test == 0 && is_header_line(input))
+        refuse_to_write(test, "is the header of a table");
     return std::string(input) + '\n';
 }
 
@@ -70,6 +74,8 @@ std::string format_suite(const Tests& tests, SuiteForm form, bool whole_program,
                     (expected != nullptr ? ", \"expected\": " + json_string(*expected) : "") + "}\n";
         else if (whole_program && is_packed(tests[test]))
             refuse_to_write(test, "has standard input or files");
+        else if (is_table && is_spreadsheet_error(tests[test]))
+            refuse_to_write(test, "is a spreadsheet's error value");
         else
             text += is_table ? table_suite_line(tests[test], expected, separator)
                              : text_suite_line(tests[test], test);

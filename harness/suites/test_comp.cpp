@@ -6,56 +6,13 @@
 #include "corpus/module_files.hpp"
 #include "corpus/program_files.hpp"
 #include "suites/c_literal.hpp"
+#include "suites/xml.hpp"
 
 #include <algorithm>
 #include <ctime>
-#include <expat.h>
-#include <memory>
 
 namespace pest {
 namespace {
-
-struct XmlElement {
-    int depth = 0;
-    std::size_t line = 0;
-    std::string name;
-    std::map<std::string, std::string> attributes;
-    std::string text;
-};
-
-// In document order. Expat fetches no DTD and limits the expansion of entities.
-std::vector<XmlElement> xml_elements(std::string_view xml, const std::string& place) {
-    struct Reading {
-        std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser{XML_ParserCreate(nullptr),
-                                                                            XML_ParserFree};
-        std::vector<XmlElement> elements;
-        std::vector<std::size_t> open;
-    } reading;
-    XML_Parser parser = reading.parser.get();
-    XML_SetUserData(parser, &reading);
-    XML_SetElementHandler(
-        parser,
-        [](void* data, const char* name, const char** attributes) {
-            Reading& self = *static_cast<Reading*>(data);
-            XmlElement element{static_cast<int>(self.open.size()),
-                               XML_GetCurrentLineNumber(self.parser.get()), name};
-            for (; *attributes != nullptr; attributes += 2)
-                element.attributes[attributes[0]] = attributes[1];
-            self.open.push_back(self.elements.size());
-            self.elements.push_back(std::move(element));
-        },
-        [](void* data, const char*) { static_cast<Reading*>(data)->open.pop_back(); });
-    XML_SetCharacterDataHandler(parser, [](void* data, const char* text, int length) {
-        Reading& self = *static_cast<Reading*>(data);
-        self.elements[self.open.back()].text.append(text, length);
-    });
-    if (xml.size() > max_test_bytes)
-        fail("{}: {}", place, test_too_long());
-    if (XML_Parse(parser, xml.data(), static_cast<int>(xml.size()), 1) != XML_STATUS_OK)
-        fail("{}:{}: not valid XML: {}", place, XML_GetCurrentLineNumber(parser),
-             XML_ErrorString(XML_GetErrorCode(parser)));
-    return std::move(reading.elements);
-}
 
 fs::path test_comp_folder(const fs::path& suite) {
     return fs::exists(suite / "metadata.xml") ? suite : suite / "test-suite";
@@ -88,6 +45,54 @@ std::vector<NamedFile> unread_test_cases(const fs::path& folder) {
         if (is_test_case_name(path))
             files.push_back({path.filename()});
     return files;
+}
+
+std::vector<const XmlNode*> inputs_of(const XmlNode& test, const std::string& place) {
+    const auto expect = [&](const XmlNode& node, std::string_view name) {
+        if (!node.name.empty() && node.name != name)
+            fail("{}:{}: <{}> does not belong here; a test is a <testcase> of <input> values", place,
+                 node.line, node.name);
+    };
+    expect(test, "testcase");
+    for (const XmlNode& input : test.children) {
+        expect(input, "input");
+        for (const XmlNode& inner : input.children)
+            expect(inner, "");
+    }
+    return test.all("input");
+}
+
+// Only if the variables are exactly the parameters.
+void order_by_variable(std::vector<const XmlNode*>& inputs, const std::vector<Parameter>& parameters) {
+    std::vector<const XmlNode*> ordered;
+    for (const Parameter& parameter : parameters) {
+        const auto named =
+            std::ranges::find(inputs, std::string_view(parameter.name),
+                              [](const XmlNode* input) { return input->attribute("variable"); });
+        if (named == inputs.end() || parameter.name.empty())
+            return;
+        ordered.push_back(*named);
+    }
+    inputs = ordered;
+}
+
+// TestCov, the competition's validator, reads each value with sscanf in the format of the type that the
+// program asks for. So a decimal stops at the ends of 64 bits, and then every integer is cut to size.
+std::string as_parameter(const std::string& value, std::string_view literal, const ValueType& type) {
+    using enum ValueType::Kind;
+    if (type.kind == floating && type.bits == 32)
+        return fmt::format("{}", std::strtof(value.c_str(), nullptr));
+    const bool is_integer =
+        type.kind == boolean || type.kind == signed_integer || type.kind == unsigned_integer;
+    if (!is_integer || !is_all_digits(std::string_view(value).substr(value.starts_with('-') ? 1 : 0)))
+        return value;
+    const bool as_unsigned = type.kind == unsigned_integer || trim(literal).starts_with("0x");
+    const std::uint64_t bits = as_unsigned
+                                   ? std::strtoull(value.c_str(), nullptr, 10)
+                                   : static_cast<std::uint64_t>(std::strtoll(value.c_str(), nullptr, 10));
+    if (type.kind == boolean) // read as an int
+        return static_cast<std::uint32_t>(bits) != 0 ? "1" : "0";
+    return cut_integer(bits, type.bits, type.kind == signed_integer);
 }
 
 std::string xml_text(std::string_view bytes) {
@@ -135,37 +140,30 @@ bool is_test_comp_suite(const fs::path& suite) {
 }
 
 std::string test_comp_test(std::string_view xml, const std::string& place,
-                           const std::vector<std::string>& parameters) {
-    std::vector<std::string> values;
-    std::vector<std::string> variables;
-    for (XmlElement& element : xml_elements(xml, place)) {
-        if (element.depth > 1 || element.name != (element.depth == 0 ? "testcase" : "input"))
-            fail("{}:{}: <{}> does not belong here; a test is a <testcase> of <input> values", place,
-                 element.line, element.name);
-        if (element.depth == 0)
-            continue;
-        const std::optional<std::string> value = c_literal_value(element.text, element.attributes["type"]);
-        if (!value)
-            fail("{}:{}: \"{}\" is not a number or a character as C writes one", place, element.line,
-                 printable(trim(element.text).substr(0, 80)));
-        values.push_back(*value);
-        variables.push_back(element.attributes["variable"]);
+                           const std::vector<Parameter>& parameters) {
+    if (xml.size() > max_test_bytes)
+        fail("{}: {}", place, test_too_long());
+    const XmlNode test = parse_xml(xml, place);
+    std::vector<const XmlNode*> inputs = inputs_of(test, place);
+    if (!parameters.empty() && inputs.size() >= parameters.size()) {
+        inputs.resize(parameters.size()); // as in the competition, the values never asked for are unused
+        order_by_variable(inputs, parameters);
     }
-    if (parameters.empty() || values.size() < parameters.size())
-        return join(values, " ");
-    // As in the competition, values that the program never asks for are unused.
-    variables.resize(parameters.size());
-    const bool by_name = std::is_permutation(variables.begin(), variables.end(), parameters.begin());
     std::vector<std::string> fields;
-    fields.reserve(parameters.size());
-    for (const std::string& name : parameters)
-        fields.push_back(values[by_name && !name.empty()
-                                    ? std::find(variables.begin(), variables.end(), name) - variables.begin()
-                                    : fields.size()]);
+    for (const XmlNode* input : inputs) {
+        const std::string literal = input->own_text();
+        const std::optional<std::string> value = c_literal_value(literal, input->attribute("type"));
+        if (!value)
+            fail("{}:{}: \"{}\" is not a number or a character as C writes one", place, input->line,
+                 printable(trim(literal).substr(0, 80)));
+        const std::size_t at = fields.size();
+        fields.push_back(at < parameters.size() ? as_parameter(*value, literal, parameters[at].type)
+                                                : *value);
+    }
     return join(fields, " ");
 }
 
-SuiteSource test_comp_source(const fs::path& suite, const std::vector<std::string>& parameters) {
+SuiteSource test_comp_source(const fs::path& suite, const std::vector<Parameter>& parameters) {
     const bool zipped = !fs::is_directory(suite);
     const fs::path home = zipped ? suite : test_comp_folder(suite);
     return [files = zipped ? zipped_test_cases(suite) : unread_test_cases(home), zipped, home, parameters,

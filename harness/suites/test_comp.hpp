@@ -13,11 +13,11 @@ namespace pest {
 bool is_test_comp_suite(const fs::path& suite);
 
 // The tests in natural order of their files' names. `parameters` is empty if they are not known.
-SuiteSource test_comp_source(const fs::path& suite, const std::vector<std::string>& parameters);
+SuiteSource test_comp_source(const fs::path& suite, const std::vector<Parameter>& parameters);
 
 // One <testcase> as a test: its values in decimal, separated by spaces. `place` names the file in an Error.
 std::string test_comp_test(std::string_view xml, const std::string& place,
-                           const std::vector<std::string>& parameters);
+                           const std::vector<Parameter>& parameters);
 
 // The files of a suite for `program`. A test that is not a list of numbers is an Error.
 std::vector<NamedFile> test_comp_files(const Tests& tests, const SourceFile& program,

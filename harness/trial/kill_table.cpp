@@ -1,6 +1,7 @@
 #include "trial/kill_table.hpp"
 
 #include "corpus/program_files.hpp"
+#include "suites/typography.hpp"
 #include "trial/trial.hpp"
 #include "trial/variant_runs.hpp"
 
@@ -54,6 +55,8 @@ class KillTableMaker {
         return result;
     }
 
+    const std::vector<std::string>& remarks() const { return remarks_; }
+
   private:
     void report(const StrategySpec& strategy, std::size_t done, std::size_t total) const {
         if (options_.progress)
@@ -80,6 +83,8 @@ class KillTableMaker {
                 tally(chunk, runs_.verdicts(variant), result.variants[variant], last_killing_set[variant]);
             });
             note_invalid(chunk, result.first_invalid);
+            if (const std::string remark = done == 0 ? remark_on_inputs(chunk.tests) : ""; !remark.empty())
+                remarks_.push_back(strategy.suite().string() + ": " + remark);
             if (options_.on_failure)
                 tell_failures(strategy, chunk);
             if (predictor_)
@@ -116,7 +121,7 @@ class KillTableMaker {
                     noted.push_back(
                         {part.set, part.first_number + test - part.begin, chunk.tests.row(test),
                          test_text(chunk.tests[test], batch_.module().whole_program()).substr(0, bytes_kept),
-                         batch_.why_invalid(test)});
+                         with_retyped_text(batch_.why_invalid(test), chunk.tests, test)});
     }
 
     void tell_failures(const StrategySpec& strategy, const TestChunk& chunk) const {
@@ -181,6 +186,7 @@ class KillTableMaker {
     Batch batch_;
     VariantRuns runs_;
     std::optional<Predictor> predictor_;
+    std::vector<std::string> remarks_;
 };
 
 } // namespace
@@ -197,6 +203,7 @@ KillTable make_kill_table(const Workbench& bench, const std::vector<StrategySpec
         table.pie_problem = maker.start_predictor();
     for (const StrategySpec& strategy : strategies)
         table.strategies.push_back(maker.run(strategy));
+    table.remarks = maker.remarks();
     return table;
 }
 

@@ -48,7 +48,8 @@ struct KillTable {
     Module module;
     std::string module_hash;
     std::vector<StrategyKills> strategies;
-    std::string pie_problem; // if not empty, why the oracle could not be analysed
+    std::string pie_problem;          // if not empty, why the oracle could not be analysed
+    std::vector<std::string> remarks; // on suites that an editor or a spreadsheet may have changed
 };
 
 struct FailingCell {

@@ -5,6 +5,7 @@
 #include "corpus/taxonomy.hpp"
 #include "lab/gradescope.hpp"
 #include "lab/new_lab.hpp"
+#include "suites/typography.hpp"
 
 #include <algorithm>
 
@@ -108,6 +109,8 @@ int run_lab_check(const Arguments& arguments) {
             "Row {} is read as the input \"{}\" with the answer \"{}\".\n", sheet.tests.row(0),
             abridged(test_text(sheet.tests[0], form.whole_program()), 200),
             abridged(printable(sheet.tests.expected(0) != nullptr ? *sheet.tests.expected(0) : ""), 200)));
+    if (const std::string remark = remark_on_inputs(sheet.tests); problems.empty() && !remark.empty())
+        print(fmt::format("Note that {}.\n", remark));
     return problems.empty() ? 0 : check_failed;
 }
 

@@ -95,6 +95,8 @@ void refuse_matrix_over_suite(const std::string& matrix, const std::vector<Plann
 
 void note_invalid_tests(const KillTable& table) {
     constexpr std::size_t bytes_shown = 60;
+    for (const std::string& remark : table.remarks)
+        note(remark);
     for (const auto& [strategy, variants, first_invalid] : table.strategies) {
         if (variants.front().tests == 0)
             note(fmt::format("{}: {} gave no test", table.module.name, strategy.name));
