@@ -17,11 +17,25 @@ TEST_CASE("a test that does not fit the signature is invalid, with the reason") 
 TEST_CASE("an expected answer matches by name or number, in any case") {
     Batch batch(module_of("a.c", "typedef enum { NO_SHAPE, round } Shape; Shape f(Shape s) { return s; }"));
     Tests tests;
-    for (const char* expected : {" no shape ", "No_Shape", "0", "round", "1", ""})
+    for (const char* expected : {" no shape ", "\u201cNo-Shape\u201d", "0", "round", "1", ""})
         tests.add("no_shape", expected);
     batch.load(tests);
     for (std::size_t test = 0; test < tests.size(); ++test)
         CHECK(batch.valid(test) == (test < 3));
+}
+
+TEST_CASE("letter case matters in a text answer, unless the module says that it does not") {
+    Module module = module_of("a.c", "const char* f(const char* text) { return text; }");
+    Tests tests;
+    tests.add("Ab", " Ab\r\n");
+    tests.add("Ab", "aB");
+    for (const bool ignore_case : {false, true}) {
+        module.ignore_case = ignore_case;
+        Batch batch(module);
+        batch.load(tests);
+        CHECK(batch.valid(0));
+        CHECK(batch.valid(1) == ignore_case);
+    }
 }
 
 TEST_CASE("numbers are compared by value, NaN equals NaN, and a tolerance applies") {

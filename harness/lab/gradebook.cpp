@@ -11,7 +11,8 @@ namespace {
 
 std::string scoring_hash(const Lab& lab) {
     Hash hash;
-    hash.add(fmt::format("{} {} {} {}", lab.points, lab.cap, lab.max_steps, lab.partial_answers));
+    hash.add(fmt::format("{} {} {} {} {}", lab.points, lab.cap, lab.max_steps, lab.partial_answers,
+                         lab.ignore_case));
     for (const LabFault& fault : lab.faults)
         hash.add(fault.variant).add(fmt::format("{}", fault.weight));
     return hash.hex();

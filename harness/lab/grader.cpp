@@ -224,6 +224,7 @@ LabSubjects read_built_subjects(const Lab& lab) {
     LabSubjects subjects{
         {.name = lab.title, .folder = folder}, read_form(folder / "form.toml"), {folder / "oracle"}};
     read_module_settings(subjects.module);
+    subjects.module.ignore_case = lab.ignore_case;
     subjects.form.cap = lab.cap;
     if (fs::exists(folder / "judge")) {
         subjects.judge = {folder / "judge"};
@@ -255,13 +256,11 @@ std::vector<NamedFile> built_subject_files(const LabSubjects& subjects) {
     std::vector<NamedFile> files{
         {"built/form.toml", form_toml(subjects.form)},
         {"built/module.toml",
-         fmt::format("ignore_case = {}\n\n[limits]\noracle_steps = {}\nvariant_steps = {}\nvariant_factor = "
-                     "{}\nheap_bytes = "
+         fmt::format("[limits]\noracle_steps = {}\nvariant_steps = {}\nvariant_factor = {}\nheap_bytes = "
                      "{}\noutput_bytes = {}\n"
                      "seconds = {:.17e}\n\n[tolerance]\nabsolute = {:.17e}\nrelative = {:.17e}\n",
-                     subjects.module.ignore_case, limits.oracle_steps, limits.variant_steps,
-                     limits.variant_factor, limits.heap_bytes, limits.output_bytes, limits.seconds,
-                     tolerance.absolute, tolerance.relative)},
+                     limits.oracle_steps, limits.variant_steps, limits.variant_factor, limits.heap_bytes,
+                     limits.output_bytes, limits.seconds, tolerance.absolute, tolerance.relative)},
         {"built/oracle", read_file(subjects.oracle.executable), true}};
     if (subjects.judge) {
         files.push_back({"built/judge", read_file(subjects.judge->executable), true});

@@ -90,6 +90,8 @@ bool read_lab_setting(const Toml& item, Lab& lab) {
         lab.visibility = chosen_word(item, visibilities);
     else if (item.key == "partial_answers")
         lab.partial_answers = item.boolean();
+    else if (item.key == "ignore_case")
+        lab.ignore_case = item.boolean();
     else if (item.key == "example")
         lab.example = {item.at("input").text(), item.at("expected").text()};
     else
@@ -106,7 +108,7 @@ Lab read_lab(const fs::path& folder) {
         fail("{}: the lab has format {}, and this PEST reads format {}; use a newer PEST", format.place,
              format.scalar, lab_format);
     settings.allow_only({"format", "title", "brief", "white_box", "cap", "max_steps", "points", "feedback",
-                         "hints", "visibility", "partial_answers", "example", "fault"});
+                         "hints", "visibility", "partial_answers", "ignore_case", "example", "fault"});
     Lab lab{.folder = folder};
     for (const char* required : {"title", "cap", "max_steps"})
         read_lab_setting(settings.at(required), lab);
@@ -133,10 +135,11 @@ hints = {} # how many hints a student gets for each missed fault
 visibility = "{}" # of marks on Gradescope: visible, after_due_date, after_published or hidden
 max_steps = {} # a test on which the correct program takes more earns nothing
 partial_answers = {} # whether "..." may stand for part of a text that a test expects
+ignore_case = {} # whether a text that a test expects may be in another letter case
 brief = {} # opens the assignment, in Markdown
 )",
         lab_format, toml_string(lab.title), lab.white_box, lab.cap, lab.points, lab.feedback, lab.hints,
-        lab.visibility, lab.max_steps, lab.partial_answers, toml_string(lab.brief));
+        lab.visibility, lab.max_steps, lab.partial_answers, lab.ignore_case, toml_string(lab.brief));
     if (lab.example)
         text += fmt::format("example = {{input = {}, expected = {}}} # the template's first row\n",
                             toml_string(lab.example->input), toml_string(lab.example->expected));
@@ -157,6 +160,7 @@ Module lab_module(const Lab& lab) {
     }
     module.variants = std::move(variants);
     module.limits.oracle_steps = lab.max_steps;
+    module.ignore_case = lab.ignore_case;
     return module;
 }
 

@@ -40,6 +40,7 @@ struct Lab {
     std::size_t hints = 0;                     // how many are given for each fault that was missed
     std::string visibility = "after_due_date"; // of the marks on Gradescope
     bool partial_answers = false;              // whether `...` may stand for part of an answer
+    bool ignore_case = true; // of a text answer; a lab without this key has promised it in its handout
     std::optional<LabExample> example;
     std::vector<LabFault> faults;
 

@@ -256,6 +256,7 @@ LabSummary create_lab(const Module& module, LabRecipe recipe, unsigned jobs, con
     if (lab.cap == 0)
         lab.cap = default_cap(solution.size());
     lab.partial_answers = can_state_part(bench.signature());
+    lab.ignore_case = module.ignore_case;
     lab.example = pool.template_example(kills);
     lab.max_steps = std::min(module.limits.oracle_steps, std::max(least_max_steps, 10 * pool.most_steps()));
     write_file(folder.path() / "lab.toml", lab_toml(lab));

@@ -53,6 +53,9 @@ TEST_CASE("a lab on long answers fits a spreadsheet, and a part of an answer ear
     CHECK(outcome("... at 2 ... 5") == "100");
     CHECK(outcome("at 1\nat 2\nat 3\nat 4\nat 5") == "100");
     CHECK(contains(outcome("at 1\nat 2\nat 4\nat 4\nat 5"), "first differs at its line 3"));
+    CHECK(contains(outcome("AT 1\nat 2\nat 3\nat 4\nat 5"), "first differs at its line 1"));
+    lab.ignore_case = fare_lab().ignore_case; // as in a lab that does not say
+    CHECK(outcome("AT 1\nat 2\nat 3\nat 4\nat 5") == "100");
     CHECK(contains(outcome("..."), "leaves everything out"));
     CHECK(grade_of_text(lab, "n,expected\n5,at 1 ...\n5,... at 5\n5,... at 2 ...\n").score == 100);
     lab.partial_answers = false;

@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "corpus/module_files.hpp"
-#include "lab/form.hpp"
 
 #include <algorithm>
 
@@ -23,17 +22,17 @@ std::vector<fs::path> Pile::names() const {
     return names;
 }
 
-std::map<fs::path, NamedFile> Pile::read(const std::set<fs::path>& wanted) const {
+std::map<fs::path, NamedFile> Pile::read(const std::set<fs::path>& wanted, std::size_t most_bytes) const {
     std::map<fs::path, NamedFile> files;
     std::set<fs::path> unread = wanted;
     if (packed_)
-        for (NamedFile& entry : archive_entries(place_, *packed_, most_submission_bytes,
+        for (NamedFile& entry : archive_entries(place_, *packed_, most_bytes,
                                                 [&](const fs::path& name) { return unread.erase(name) > 0; }))
             if (const auto [file, added] = files.try_emplace(entry.name, entry); !added)
                 file->second.problem = "is in the archive twice";
     if (!packed_)
         for (const fs::path& name : wanted)
-            files[name] = from_disk(name);
+            files[name] = from_disk(name, most_bytes);
     return files;
 }
 
@@ -54,13 +53,13 @@ void Pile::list_folder(const fs::path& folder, std::size_t depth, std::vector<fs
         names.push_back(folder / "");
 }
 
-NamedFile Pile::from_disk(const fs::path& name) const {
+NamedFile Pile::from_disk(const fs::path& name, std::size_t most_bytes) const {
     NamedFile file{name};
     std::error_code error;
     const fs::path path = place_ / name;
     if (!fs::is_regular_file(fs::symlink_status(path, error)))
         file.problem = "is a link or a device, not a file";
-    else if (fs::file_size(path, error) > most_submission_bytes)
+    else if (fs::file_size(path, error) > most_bytes)
         file.problem = "is too large";
     else
         try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lab/form.hpp"
 #include "suites/archive.hpp"
 
 #include <map>
@@ -17,11 +18,12 @@ class Pile {
     std::vector<fs::path> names() const; // in order, without the stray ones
 
     // A file that cannot be read, or should not be, has a problem in place of its bytes.
-    std::map<fs::path, NamedFile> read(const std::set<fs::path>& wanted) const;
+    std::map<fs::path, NamedFile> read(const std::set<fs::path>& wanted,
+                                       std::size_t most_bytes = most_submission_bytes) const;
 
   private:
     void list_folder(const fs::path& folder, std::size_t depth, std::vector<fs::path>& names) const;
-    NamedFile from_disk(const fs::path& name) const;
+    NamedFile from_disk(const fs::path& name, std::size_t most_bytes) const;
 
     fs::path place_;
     std::optional<std::string> packed_;

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "lab/paired_sheet.hpp"
 #include "lab/pile.hpp"
 
 #include <algorithm>
@@ -54,15 +55,16 @@ std::vector<fs::path> candidates_among(std::vector<fs::path> names) {
 
 using ReadFiles = std::map<fs::path, NamedFile>;
 
-Submission choose_sheet(const std::vector<fs::path>& names, const ReadFiles& files,
+Submission choose_sheet(const Pile& pile, const std::vector<fs::path>& names, const ReadFiles& files,
                         const SubmissionRules& rules, bool nested);
 
 // One student's files, of which the candidates have been read.
 struct OpenedPile {
+    Pile pile;
     std::vector<fs::path> names;
     ReadFiles read;
 
-    explicit OpenedPile(const Pile& pile) : names(pile.names()) {
+    explicit OpenedPile(Pile opened) : pile(std::move(opened)), names(pile.names()) {
         const std::vector<fs::path> wanted = candidates_among(names);
         read = pile.read({wanted.begin(), wanted.end()});
     }
@@ -82,7 +84,7 @@ Submission read_candidate(const NamedFile& file, const SubmissionRules& rules, b
     } catch (const Error& error) {
         return unreadable(printable(error.what()));
     }
-    return choose_sheet(own->names, own->read, rules, true);
+    return choose_sheet(own->pile, own->names, own->read, rules, true);
 }
 
 bool is_bare_template(const Sheet& sheet, const SubmissionRules& rules) {
@@ -91,7 +93,7 @@ bool is_bare_template(const Sheet& sheet, const SubmissionRules& rules) {
 }
 
 // The one file with tests and answers in it. Of several that differ, only one with the template's name wins.
-Submission choose_sheet(const std::vector<fs::path>& names, const ReadFiles& files,
+Submission choose_sheet(const Pile& pile, const std::vector<fs::path>& names, const ReadFiles& files,
                         const SubmissionRules& rules, bool nested) {
     std::optional<Submission> best;
     std::optional<fs::path> filled_in;
@@ -114,6 +116,8 @@ Submission choose_sheet(const std::vector<fs::path>& names, const ReadFiles& fil
             best->remark = both + ", and only the first was graded; hand in one file";
         }
     }
+    if (std::optional<Sheet> paired = filled_in ? std::nullopt : read_paired_sheet(pile, names, rules.form))
+        return {.sheet = std::move(*paired)};
     if (best)
         return std::move(*best);
     if (names.empty() || !names[0].has_filename())
@@ -229,7 +233,7 @@ std::vector<Submission> read_submissions(const fs::path& folder_or_zip, const Su
     const ReadFiles files = pile.read(wanted);
     std::vector<Submission> submissions(students.size());
     parallel_for(submissions.size(), jobs, [&](std::size_t student, unsigned) {
-        submissions[student] = choose_sheet(students[student].names, files, rules, false);
+        submissions[student] = choose_sheet(pile, students[student].names, files, rules, false);
         submissions[student].owner = students[student].owner;
     });
     return submissions;
@@ -240,10 +244,11 @@ Submission read_submission(const fs::path& file_or_folder, const SubmissionRules
         fail("{}: no such file", file_or_folder.string());
     if (fs::is_directory(file_or_folder)) {
         const OpenedPile own{Pile(file_or_folder)};
-        return choose_sheet(own.names, own.read, rules, false);
+        return choose_sheet(own.pile, own.names, own.read, rules, false);
     }
     const fs::path file = fs::canonical(file_or_folder);
-    return choose_sheet({file.filename()}, Pile(file.parent_path()).read({file.filename()}), rules, false);
+    const Pile pile(file.parent_path());
+    return choose_sheet(pile, {file.filename()}, pile.read({file.filename()}), rules, false);
 }
 
 std::string submission_problems(const Submission& submission, const TestForm& form) {

@@ -55,3 +55,16 @@ TEST_CASE("one student's part of a download keeps its owner") {
     const std::string zip = "ann_LATE_12_34_work.zip";
     CHECK(handed_in({{zip, zip_of({{"tests.csv", two_tests}})}}, zip).at(0).owner.late);
 }
+
+TEST_CASE("a student may hand in a spreadsheet, or pairs of inputs and answers") {
+    const auto read =
+        handed_in({{"ann.ods", read_file(source_folder() / "harness/suites/cases/libreoffice.ods")},
+                   {"bob.zip", zip_of({{"1.in", "a"}, {"1.out", "b"}, {"2.out", "c"}})},
+                   {"cyd/input1.txt", "d"},
+                   {"cyd/output1.txt", "e"}});
+    REQUIRE(read.size() == 3);
+    CHECK(read[0].sheet.tests[2] == "car 1\ntick 4");
+    CHECK(*read[1].sheet.tests.expected(0) == "b");
+    CHECK(contains(read[1].sheet.malformed.at(0).cause, "2.out: this answer has no input"));
+    CHECK(read[2].sheet.tests[0] == "d");
+}

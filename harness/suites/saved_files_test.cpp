@@ -77,6 +77,13 @@ TEST_CASE("the usual headers give the test and its answer, and nothing else") {
     CHECK(suite_read("s.csv", "id,output\n1,2\n", {{"output"}, {"id"}}) == "2 1|");
 }
 
+TEST_CASE("an integer's column may spell it as a floating number, unless digits may be lost") {
+    const std::vector<Parameter> parameters{{"n", {ValueType::Kind::signed_integer, 64}},
+                                            {"x", {ValueType::Kind::floating, 64}}};
+    CHECK(suite_read("s.csv", "x,n\n3.0,-3.0\n1e5,1e+05\n1,1.000\n1,1.23457E+11\n1,2.5e0\n", parameters) ==
+          "-3 3.0|100000 1e5|1.000 1|1.23457E+11 1|2.5e0 1|");
+}
+
 TEST_CASE("columns that may not belong together are named, and never joined") {
     for (const std::string header :
          {"serial number,sides,expected", "Test case,Triangle,Expected", "n,a,b,c", "Eingabe,Erwartet,Grund",
@@ -166,6 +173,7 @@ TEST_CASE("a spreadsheet gives what was typed, and names each cell that it chang
         CHECK(rows[0] == "2: 3  4   5=scalene");
         CHECK(rows[1] == "3:  1 1 1=equilateral");
         CHECK(rows[2] == "4: car 1\ntick 4=a\nb");
+        CHECK(rows[3].ends_with("=true"));
         CHECK(rows[6] == "8! the spreadsheet turned cell A8 into the date 2005-03-04");
         CHECK(rows[8] == "10: 7=0.1");
         CHECK(rows[10].starts_with("12! the spreadsheet turned cell A12 into the 15-digit number 1.2345"));

@@ -39,6 +39,8 @@ SheetCell ods_cell(const XmlNode& cell, WorkbookReader& reader) {
         return {shown, "the " + std::string(type)};
     if (type == "boolean")
         return {std::string(cell.attribute("office:boolean-value"))};
+    if (type == "float" && (shown == "TRUE" || shown == "FALSE")) // as LibreOffice converts one from .xlsx
+        return {lower_case(shown)};
     if (type == "float" && shown.find('/') != shown.npos)
         return {shown, "the fraction"};
     if (type == "float" || type == "currency")

@@ -4,7 +4,9 @@
 #include "suites/table_header.hpp"
 #include "suites/typography.hpp"
 
+#include <cmath>
 #include <memory>
+#include <set>
 
 namespace pest {
 namespace {
@@ -15,6 +17,16 @@ bool has_decimal_comma(std::string_view field) {
     const std::size_t comma = field.find(',');
     return comma != field.npos && parse_number<double>(field.substr(0, comma)) &&
            parse_number<double>(field.substr(comma + 1)) && field[comma + 1] != ' ';
+}
+
+// pandas writes 3 as 3.0, and R writes 100000 as 1e+05. But 1.000 may be a thousand, and from 1E+11 on, Excel
+// has dropped digits.
+std::string as_whole_number(std::string_view field) {
+    const bool respelled =
+        field.ends_with(".0") || field.ends_with(".00") || field.find_first_of("eE") != field.npos;
+    const double number = respelled ? parse_number<double>(field).value_or(NAN) : NAN;
+    return std::abs(number) < 1e11 && number == std::trunc(number) ? std::to_string(std::llround(number))
+                                                                   : std::string(field);
 }
 
 // What people put under a column's name: a rule, a word in brackets, a unit or a type.
@@ -42,6 +54,9 @@ class TableTests {
         } catch (const Error& error) {
             throw RowError(file_, header.row.number, error.what());
         }
+        for (std::size_t at = 0; columns_.inputs.size() == parameters.size() && at < parameters.size(); ++at)
+            if (takes_a_field(parameters[at]) && parameters[at].type.kind != ValueType::Kind::floating)
+                integer_columns_.insert(columns_.inputs[at]);
         const auto below = std::ranges::upper_bound(opening, header.row.number, {}, &SheetRow::number);
         if (joins_columns() && opening.end() - below >= 2 && holds_units(below[0], below[1]))
             units_row_ = below->number;
@@ -56,8 +71,13 @@ class TableTests {
         if (const std::string problem = problem_with(row); !problem.empty())
             throw RowError(file_, row.number, problem);
         input_.clear();
-        for (const std::size_t column : columns_.inputs)
-            input_.append(column == columns_.inputs[0] ? "" : " ").append(row[column]);
+        for (const std::size_t column : columns_.inputs) {
+            input_ += column == columns_.inputs[0] ? "" : " ";
+            if (integer_columns_.contains(column))
+                input_ += as_whole_number(row[column]);
+            else
+                input_ += row[column];
+        }
         const std::string_view expected = columns_.expected ? trim(row[*columns_.expected]) : "";
         return SuiteEntry{input_, expected.empty() ? std::nullopt : std::optional<std::string>(expected),
                           row.number};
@@ -140,6 +160,7 @@ class TableTests {
 
     fs::path file_;
     TestColumns columns_;
+    std::set<std::size_t> integer_columns_;
     std::size_t units_row_ = 0;
     std::string input_;
 };
