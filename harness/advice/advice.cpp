@@ -33,7 +33,6 @@ std::string_view name_of(AdviceKind kind) {
 
 std::vector<Advice> advise(const Metamutant& metamutant, const PieResult& result,
                            const AdviceLimits& limits) {
-    const std::vector<AssertionSite> sites = assertion_sites(metamutant);
     std::vector<Advice> advice;
     std::vector<double> propagation(metamutant.locations.size());
     std::set<std::pair<std::size_t, int>> unreached_lines;
@@ -46,7 +45,7 @@ std::vector<Advice> advise(const Metamutant& metamutant, const PieResult& result
                      fmt::format("reached by 0 of {}", counted(figures.reached.trials, "test"))});
         } else if (figures.propagation && figures.propagation->value < limits.propagation) {
             propagation[figures.location] = figures.propagation->value;
-            std::string obstacle = sites[figures.location].obstacle;
+            std::string obstacle = assertion_obstacle(metamutant.locations[figures.location]);
             if (obstacle.empty())
                 obstacle = cost_obstacle(figures, limits);
             advice.push_back({figures.location,

@@ -46,16 +46,21 @@ int subject(int a, int b) {
     for (i = 0; i < 2; i++)
         t[n++] = a;
     b = ({ a += 2; });
+#define NEXT t[n++ % 2]
+#define TRACE(x)
+    NEXT = a;
+    if (b) again: a ^= 1;
+    TRACE(a) b -= a /* why */ ;
     return t[0] + b;
 }
 )"),
                            integer_pairs(0, 1));
-    const auto sites = assertion_sites(subject.metamutant);
+    const std::vector<Location>& locations = subject.metamutant.locations;
     std::vector<Assertion> assertions;
-    for (std::size_t location = 0; location < sites.size(); ++location)
-        if (sites[location].obstacle.empty())
+    for (std::size_t location = 0; location < locations.size(); ++location)
+        if (assertion_obstacle(locations[location]).empty())
             assertions.push_back(
-                {location, sites[location], subject.metamutant.locations[location].result->text});
+                {location, assertion_site(locations[location]), locations[location].result->text});
     const std::string text = asserted_program(subject.metamutant, assertions).files[0].text;
     CHECK(contains(text, R"(#define _GNU_SOURCE
 #include <assert.h>
@@ -71,6 +76,13 @@ int subject(int a, int b) {
     for (i = 0; i < 2; i++)
         t[n++] = a;
     b = ({ a += 2; });
+    assert(b);
+#define NEXT t[n++ % 2]
+#define TRACE(x)
+    NEXT = a;
+    if (b) again: a ^= 1;
+    TRACE(a) b -= a /* why */ ;
+    assert(b);
 )"));
 }
 

@@ -25,11 +25,11 @@ class StatementMap {
 
     // A check after a brace-less body joins it with a comma, and so needs no braces in the copy.
     std::optional<Insertion> carry(const AssertionSite& site, const std::string& check) const {
-        const auto next = kept_.lower_bound(site.end - 1);
-        const bool survives = next != kept_.end() && next->first == site.end - 1;
-        if (next == kept_.end() || (site.open_brace && !survives))
+        const auto next = kept_.lower_bound(site.sequel.at - 1);
+        const bool survives = next != kept_.end() && next->first == site.sequel.at - 1;
+        if (next == kept_.end() || (site.sequel.open_brace != 0 && !survives))
             return std::nullopt;
-        if (site.open_brace)
+        if (site.sequel.open_brace != 0)
             return Insertion{next->second, ", " + check};
         return Insertion{next->second + (survives ? 1 : 0), " " + check + ";"};
     }

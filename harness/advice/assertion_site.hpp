@@ -8,14 +8,16 @@ namespace pest {
 // A statement after which its stored value can be read again. Offsets are into one of Metamutant::sources.
 struct AssertionSite {
     std::size_t file = 0;
-    std::size_t begin = 0;                 // of the location
-    std::size_t end = 0;                   // just past the statement's semicolon
-    std::optional<std::size_t> open_brace; // where one must go, if it is the whole body of an if or a loop
-    std::string obstacle;                  // if not empty, why no assertion can stand here
+    std::size_t begin = 0; // of the location
+    Sequel sequel;
 };
 
-// One for each location.
-std::vector<AssertionSite> assertion_sites(const Metamutant& metamutant);
+// Why no assertion can follow the location; empty if one can.
+std::string assertion_obstacle(const Location& location);
+
+inline AssertionSite assertion_site(const Location& location) {
+    return {location.span.file, location.span.begin, location.sequel};
+}
 
 struct Assertion {
     std::size_t location = 0;

@@ -138,17 +138,17 @@ std::vector<Candidate> propose_assertions(Batch& batch, const Metamutant& metamu
                                           const std::vector<std::size_t>& locations, const Tests& fresh,
                                           std::uint64_t seed, unsigned jobs) {
     const auto predicates = predicates_at(batch, metamutant, locations, seed);
-    const std::vector<AssertionSite> sites = assertion_sites(metamutant);
+    const auto site = [&](std::size_t item) { return assertion_site(metamutant.locations[locations[item]]); };
     std::vector<Assertion> trials;
     for (std::size_t item = 0; item < locations.size(); ++item)
         for (const Predicate& predicate : predicates[item])
-            trials.push_back({locations[item], sites[locations[item]], predicate.text});
+            trials.push_back({locations[item], site(item), predicate.text});
     batch.load(fresh, jobs);
     const std::vector<FreshCounts> counts = fresh_counts(batch, metamutant, trials);
 
     std::vector<Candidate> candidates;
     for (std::size_t item = 0, first = 0; item < locations.size(); first += predicates[item++].size()) {
-        candidates.push_back({{locations[item], sites[locations[item]]}});
+        candidates.push_back({{locations[item], site(item)}});
         choose_predicate(candidates.back(), predicates[item], std::span(counts).subspan(first));
     }
     return candidates;

@@ -6,7 +6,7 @@ add_library(pest_llvm INTERFACE)
 target_include_directories(pest_llvm SYSTEM INTERFACE ${PEST_LLVM_INCLUDE})
 target_link_libraries(pest_llvm INTERFACE pest_headers)
 
-add_library(pest_tool STATIC tool.cpp)
+add_library(pest_tool STATIC tool.cpp library.cpp)
 set_target_properties(pest_tool PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # The time goes in Clang's own library; optimising its visitors would only slow PEST's first build.
 target_compile_options(pest_tool PUBLIC -O0)

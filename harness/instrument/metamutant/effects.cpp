@@ -3,47 +3,12 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/Analysis/Analyses/LiveVariables.h>
-#include <clang/Basic/Builtins.h>
-#include <clang/Basic/SourceManager.h>
 
 namespace pest::instrument {
 
 using namespace clang;
 
 namespace {
-
-// Accessors and comparisons of the standard library, whose bodies hold assertions that look like effects.
-bool is_standard_query(const FunctionDecl& function) {
-    const auto* method = dyn_cast<CXXMethodDecl>(&function);
-    if (!(method ? method->getParent()->isInStdNamespace() : function.isInStdNamespace()))
-        return false;
-    const std::string name = function.getNameAsString();
-    if (name == "operator[]")
-        return method && !method->getParent()->getName().ends_with("map");
-    static const std::set<std::string> queries{"size",       "length",      "empty",      "at",
-                                               "front",      "back",        "top",        "data",
-                                               "c_str",      "min",         "max",        "abs",
-                                               "has_value",  "starts_with", "ends_with",  "contains",
-                                               "compare",    "operator==",  "operator!=", "operator<",
-                                               "operator<=", "operator>",   "operator>="};
-    return queries.contains(name);
-}
-
-// A function of the C library that only computes, such as sqrt or strlen.
-bool is_pure_builtin(const FunctionDecl& function) {
-    const unsigned id = function.getBuiltinID();
-    const Builtin::Context& builtins = function.getASTContext().BuiltinInfo;
-    const bool compares = llvm::is_contained({Builtin::BIstrlen, Builtin::BIstrcmp, Builtin::BIstrchr}, id);
-    return compares ||
-           (id != 0 && builtins.isPredefinedLibFunction(id) &&
-            (builtins.isConst(id) || builtins.isPure(id) || builtins.isConstWithoutErrnoAndExceptions(id) ||
-             builtins.isConstWithoutExceptions(id)));
-}
-
-bool sets_errno(const FunctionDecl& function) {
-    const unsigned id = function.getBuiltinID();
-    return id != 0 && function.getASTContext().BuiltinInfo.isConstWithoutErrnoAndExceptions(id);
-}
 
 // A type's size may read a variable, and neither the syntax tree nor the flow graph shows all such reads.
 bool has_variable_type(const Stmt* part) {
@@ -146,21 +111,6 @@ bool Effects::can_try(const FunctionDecl* callee) {
             }));
 }
 
-// Whether the library's code calls code of the program's that has effects, such as its operator<.
-bool Effects::of_callbacks(const FunctionDecl* library, std::set<const FunctionDecl*>& seen) {
-    const SourceManager& files = library->getASTContext().getSourceManager();
-    return seen.insert(library).second && any_within(library->getBody(), [&](const Stmt* part) {
-               const auto* call = dyn_cast<CallExpr>(part);
-               const auto* construction = dyn_cast<CXXConstructExpr>(part);
-               if (!call && (!construction || construction->getConstructor()->isTrivial()))
-                   return false;
-               const FunctionDecl* callee = call ? call->getDirectCallee() : construction->getConstructor();
-               return callee && (callee->getBuiltinID() != 0 || files.isInSystemHeader(callee->getLocation()))
-                          ? of_callbacks(callee, seen)
-                          : of_call(callee);
-           });
-}
-
 bool Effects::of_call(const FunctionDecl* callee) {
     if (!callee || (errno_is_read_ && sets_errno(*callee)))
         return true;
@@ -169,8 +119,8 @@ bool Effects::of_call(const FunctionDecl* callee) {
     if (const auto* method = dyn_cast<CXXMethodDecl>(callee); method && method->isVirtual())
         return true;
     const auto [entry, added] = known_.try_emplace(callee, true); // what a recursive call will find
-    if (std::set<const FunctionDecl*> seen; added && is_standard_query(*callee))
-        entry->second = of_callbacks(callee, seen);
+    if (added && is_standard_query(*callee))
+        entry->second = calls_back(*callee, [&](const FunctionDecl* own) { return of_call(own); });
     else if (added && callee->hasBody() && !callee->isDefaulted() && !callee->isWeak())
         entry->second = has(callee->getBody(), true);
     return entry->second;

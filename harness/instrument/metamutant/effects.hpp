@@ -27,7 +27,6 @@ class Effects {
   private:
     bool has(const clang::Stmt* code, bool in_callee);
     bool of_call(const clang::FunctionDecl* callee);
-    bool of_callbacks(const clang::FunctionDecl* library, std::set<const clang::FunctionDecl*>& seen);
 
     bool errno_is_read_;
     std::map<const clang::FunctionDecl*, bool> known_;

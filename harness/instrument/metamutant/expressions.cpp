@@ -38,6 +38,16 @@ bool is_sealed(const Expr* expression) {
                VAArgExpr, ShuffleVectorExpr>(expression);
 }
 
+// The library's subscripts and pointers give the same place again, though a map's may have had to make it.
+bool can_reread(const Expr* place, Effects& effects) {
+    return !any_within(place, [&](const Stmt* part) {
+        const auto* call = dyn_cast<CXXOperatorCallExpr>(part);
+        if (!call || !llvm::is_contained({OO_Subscript, OO_Star, OO_Arrow}, call->getOperator()))
+            return assigned_by(part) || isa<CallExpr, StmtExpr>(part);
+        return !is_library(*call->getDirectCallee()) && effects.has(call);
+    });
+}
+
 bool may_trap(const tables::Node& node) {
     const bool integer = node.type.kind != tables::Kind::floating;
     return llvm::is_contained({Op::shift_left, Op::shift_right, Op::advance, Op::retreat, Op::field, Op::load,
@@ -73,7 +83,8 @@ std::optional<std::size_t> FunctionWalker::open(SourceRange range, LocationKind 
                                     .function = number_,
                                     .anchor = place.anchor,
                                     .anchor_at = place.at,
-                                    .body = body_});
+                                    .body = body_,
+                                    .sequel = {place.statement_end}});
     return walk_.plan.locations.size() - 1;
 }
 
@@ -177,6 +188,7 @@ void FunctionWalker::assignment(const Expr* expression, Use use) {
         return;
     if (const auto bytes = source_.bytes(target))
         plan(*location).target = source_.text(*bytes);
+    plan(*location).sequel.can_reread = can_reread(target, walk_.effects);
     // The value of a store to a bit-field promotes as no cast does.
     const bool whole = discarded || (use == Use::read && !target->refersToBitField());
     auto made = whole ? translate_assignment(around(), expression, main_options(*location)) : std::nullopt;

@@ -111,10 +111,10 @@ std::optional<IslandGroup> group_of(const IslandPlan& island, const Instances& p
     for (IslandPlan& instance : all) {
         pass_replacement_variables(instance);
         group.generic |= instance.spelling != island.spelling || instance.result != island.result;
-        const auto twin = std::ranges::find(group.instances, operand_types(instance), operand_types);
-        if (twin == group.instances.end())
+        const auto same_types = std::ranges::find(group.instances, operand_types(instance), operand_types);
+        if (same_types == group.instances.end())
             group.instances.push_back(instance);
-        else if (!same_table(*twin, instance))
+        else if (!same_table(*same_types, instance))
             return std::nullopt;
     }
     if (std::ranges::all_of(all, [&](const auto& other) { return same_table(all.front(), other); }))
@@ -201,6 +201,7 @@ void ListingWriter::add(const Instances& plans) {
     const LocationPlan& plan = *plans.front();
     Location location{file_.span(plan.bytes), plan.kind, Forcing::none, text(plan.bytes), plan.function};
     location.first_mutant = listing_.mutants.size();
+    location.sequel = plan.sequel;
     for (const LocationPlan* instance : plans)
         if (!instance->skipped.empty())
             location.skipped = instance->skipped;

@@ -31,6 +31,13 @@ struct Scalar {
     Kind kind = Kind::signed_integer;
 };
 
+// Where another statement can follow a location's own. Offsets are into its file.
+struct Sequel {
+    std::size_t at = 0;         // just past the semicolon; 0 if the location is only a part of a statement
+    std::size_t open_brace = 0; // where one must go, if the statement is the whole body of an if or a loop
+    bool can_reread = true;     // reading the assigned place again has no side effect
+};
+
 struct Location {
     SourceSpan span; // the assignment, declarator, condition, call or return statement, less its semicolon
     LocationKind kind = LocationKind::assignment;
@@ -42,6 +49,7 @@ struct Location {
     std::size_t first_mutant = 0;  // its mutants stand together in Metamutant::mutants
     std::size_t mutant_count = 0;
     std::string skipped; // if not empty, why it is not instrumented; each of its mutants needs its own build
+    Sequel sequel;
 };
 
 inline constexpr const char* compile_time_reason = "its function also runs at compile time";

@@ -75,6 +75,7 @@ struct LocationPlan {
     bool deletable = false;
     std::optional<std::size_t> body; // just inside the brace of the function, where variables can be declared
     std::string skipped;
+    Sequel sequel;
 };
 
 struct FilePlan {

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Lex/Lexer.h>
 
 namespace pest::instrument {
 
@@ -54,9 +53,19 @@ SourceSpan Source::span(Bytes bytes) const {
             column(bytes.end - 1) + 1};
 }
 
+Lexer Source::lexer_at(std::size_t offset) const {
+    return {files_.getLocForStartOfFile(file_), context_.getLangOpts(), text_.data(), text_.data() + offset,
+            text_.data() + text_.size()};
+}
+
+std::size_t Source::past_semicolon(std::size_t at) const {
+    Token next;
+    lexer_at(at).LexFromRawLexer(next);
+    return next.is(tok::semi) ? files_.getFileOffset(next.getEndLoc()) : 0;
+}
+
 std::size_t Source::count_identifier(Bytes within, llvm::StringRef name) const {
-    Lexer lexer(files_.getLocForStartOfFile(file_), context_.getLangOpts(), text_.data(),
-                text_.data() + within.begin, text_.data() + text_.size());
+    Lexer lexer = lexer_at(within.begin);
     std::size_t count = 0;
     for (Token word; !lexer.LexFromRawLexer(word) && files_.getFileOffset(word.getLocation()) < within.end;)
         count += word.is(tok::raw_identifier) && word.getRawIdentifier() == name;
@@ -115,12 +124,6 @@ std::optional<tables::Bits> constant_value(const Source& source, const Expr* exp
     if (result.Val.isFloat())
         return std::bit_cast<tables::Bits>(result.Val.getFloat().convertToDouble());
     return std::nullopt;
-}
-
-bool any_within(const Stmt* statement, llvm::function_ref<bool(const Stmt*)> wanted) {
-    return statement && (wanted(statement) || llvm::any_of(statement->children(), [&](const Stmt* child) {
-                             return any_within(child, wanted);
-                         }));
 }
 
 } // namespace pest::instrument

@@ -1,10 +1,12 @@
 // Which bytes of the instrumented file a piece of syntax is.
 #pragma once
 
+#include "instrument/library.hpp"
 #include "instrument/metamutant/plan.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Lex/Lexer.h>
 
 namespace pest::instrument {
 
@@ -21,6 +23,8 @@ class Source {
     std::optional<Bytes> token(clang::SourceLocation at) const;
     // The text of the file that the range comes from, macros and all.
     std::optional<Bytes> origin(clang::SourceRange range) const;
+    // The offset just past the next token from `at` on, if that is a semicolon; otherwise 0.
+    std::size_t past_semicolon(std::size_t at) const;
 
     std::string_view text() const { return text_; }
     std::string text(Bytes bytes) const {
@@ -38,6 +42,8 @@ class Source {
     std::string spelling(clang::QualType type) const;
 
   private:
+    clang::Lexer lexer_at(std::size_t offset) const;
+
     clang::ASTContext& context_;
     const clang::SourceManager& files_;
     clang::FileID file_;
@@ -49,8 +55,5 @@ std::optional<tables::Type> stored_type(const Source& source, const clang::Expr*
 
 // Empty if it is no constant, or works one out by a call.
 std::optional<tables::Bits> constant_value(const Source& source, const clang::Expr* expression);
-
-// Whether `wanted` holds for the statement or anything in it.
-bool any_within(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt*)> wanted);
 
 } // namespace pest::instrument

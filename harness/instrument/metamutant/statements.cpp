@@ -65,9 +65,12 @@ void FunctionWalker::statement(const Stmt* code, bool in_block) {
     if (!code)
         return;
     if (const auto* expression = dyn_cast<Expr>(code)) {
-        effect(expression);
+        in_block ? whole_statement(expression, 0) : effect(expression);
     } else if (const auto* declaration = dyn_cast<DeclStmt>(code)) {
-        declarations(declaration, in_block ? before(code, Anchor::declaration) : Place{});
+        Place place = in_block ? before(code, Anchor::declaration) : Place{};
+        if (const auto semicolon = source_.token(code->getEndLoc()); semicolon && in_block)
+            place.statement_end = semicolon->end;
+        declarations(declaration, place);
     } else if (const auto* leaving = dyn_cast<ReturnStmt>(code)) {
         returned(leaving);
     } else if (const auto* option = dyn_cast<SwitchCase>(code)) {
@@ -91,6 +94,24 @@ void FunctionWalker::statement(const Stmt* code, bool in_block) {
     }
 }
 
+// The body of an if or a loop.
+void FunctionWalker::body(const Stmt* code, SourceLocation token_before) {
+    const auto* expression = dyn_cast_or_null<Expr>(code);
+    if (const auto opener = source_.token(token_before); opener && expression)
+        whole_statement(expression, opener->end);
+    else
+        statement(code);
+}
+
+void FunctionWalker::whole_statement(const Expr* expression, std::size_t open_brace) {
+    const std::size_t first = walk_.plan.locations.size();
+    effect(expression);
+    if (first < walk_.plan.locations.size() && plan(first).bytes == source_.bytes(expression)) {
+        plan(first).sequel.at = source_.past_semicolon(plan(first).bytes.end);
+        plan(first).sequel.open_brace = open_brace;
+    }
+}
+
 // A statement that holds others, in a scope of its own.
 void FunctionWalker::control(const Stmt* code) {
     const auto opening = [&](const Stmt* first) {
@@ -109,8 +130,8 @@ void FunctionWalker::control(const Stmt* code) {
         opening(choice->getInit());
         if (!choice->isConstexpr() && !choice->isConsteval())
             test(choice, LocationKind::predicate);
-        statement(choice->getThen());
-        statement(choice->getElse());
+        body(choice->getThen(), choice->getRParenLoc());
+        body(choice->getElse(), choice->getElseLoc());
     } else if (const auto* selection = dyn_cast<SwitchStmt>(code)) {
         opening(selection->getInit());
         test(selection, LocationKind::switch_condition);
@@ -118,15 +139,15 @@ void FunctionWalker::control(const Stmt* code) {
         statement(selection->getBody());
     } else if (const auto* loop = dyn_cast<WhileStmt>(code)) {
         test(loop, LocationKind::predicate);
-        statement(loop->getBody());
+        body(loop->getBody(), loop->getRParenLoc());
     } else if (const auto* repeat = dyn_cast<DoStmt>(code)) {
-        statement(repeat->getBody());
+        body(repeat->getBody(), repeat->getDoLoc());
         condition(repeat->getCond(), LocationKind::predicate);
     } else if (const auto* counted = dyn_cast<ForStmt>(code)) {
         opening(counted->getInit());
         test(counted, LocationKind::predicate);
         statement(counted->getInc());
-        statement(counted->getBody());
+        body(counted->getBody(), counted->getRParenLoc());
     } else if (const auto* each = dyn_cast<CXXForRangeStmt>(code)) {
         opening(each->getInit());
         const Expr* range = each->getRangeInit();
@@ -135,7 +156,7 @@ void FunctionWalker::control(const Stmt* code) {
                         before(code, Anchor::statement)),
                    range, Use::object);
         declarations(each->getLoopVarStmt(), {});
-        statement(each->getBody());
+        body(each->getBody(), each->getRParenLoc());
     } else {
         if (const auto* handler = dyn_cast<CXXCatchStmt>(code); handler && handler->getExceptionDecl())
             scope_.declared.push_back(handler->getExceptionDecl());

@@ -24,7 +24,7 @@ NodeIndex Translator::variable(const std::string& text, QualType spelled, tables
 
 // Variables are passed before anything is evaluated, so one that may change meanwhile has to be a leaf.
 bool Translator::can_pass(const std::optional<Readable>& variable) const {
-    return variable && made.island.variables.size() + 1 < tables::max_variables &&
+    return variable && has_room_for_variable() &&
            (!made.effects || variable->type->isArrayType() || around_.scope.steady(*variable, made.root));
 }
 
@@ -65,10 +65,9 @@ NodeIndex Translator::address(const Expr* lvalue) {
     }
     if (const auto element = standard_subscript(source_, lvalue)) {
         const auto named = readable(source_, element->container);
-        const NodeIndex base = !named ? address(element->container)
-                               : made.island.variables.size() + 1 < tables::max_variables
-                                   ? variable("&" + named->text, {}, pointer_type, {})
-                                   : leaf(element->container, pointer_type, {}, "&");
+        const NodeIndex base = !named                    ? address(element->container)
+                               : has_room_for_variable() ? variable("&" + named->text, {}, pointer_type, {})
+                                                         : leaf(element->container, pointer_type, {}, "&");
         const NodeIndex index = value(element->index, loosest);
         return add({.op = element->op, .type = pointer_type, .a = base, .b = index, .value = element->value});
     }
@@ -86,7 +85,7 @@ NodeIndex Translator::array(const Expr* lvalue) {
         return variable(named->text, named->type, pointer_type, {});
     const auto* literal = dyn_cast<StringLiteral>(lvalue);
     if (literal && literal->getNumConcatenated() == 1 && source_.token(literal->getBeginLoc()) &&
-        made.island.variables.size() + 1 < tables::max_variables)
+        has_room_for_variable())
         if (const std::string text = source_.text(*source_.bytes(literal)); text.find('\n') == text.npos)
             return variable(text, {}, pointer_type, {literal});
     return addressable(lvalue) ? address(lvalue) : leaf(lvalue, pointer_type, {});

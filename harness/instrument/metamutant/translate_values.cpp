@@ -176,8 +176,7 @@ std::optional<NodeIndex> Translator::pure_call(const CallExpr* call, Origin orig
         !source_.token(name->getEndLoc()) || count < 1 || count > 2 || !around_.effects.can_try(callee) ||
         !callee->hasPrototype() || callee->isVariadic() ||
         callee->getTemplateSpecializationKind() != TSK_Undeclared || callee->isConsteval() ||
-        around_.scope.function->getTemplateInstantiationPattern() ||
-        made.island.variables.size() + 1 >= tables::max_variables)
+        around_.scope.function->getTemplateInstantiationPattern() || !has_room_for_variable())
         return std::nullopt;
     // C's plain `inline` has no address, and a name that only the arguments find cannot stand alone.
     if (call->usesADL() || (!source_.cplusplus() && callee->isInlined() && callee->isExternallyVisible() &&

@@ -42,6 +42,7 @@ class Translator {
     NodeIndex variable(const std::string& text, clang::QualType spelled, tables::Type type, Origin origin);
     NodeIndex leaf(const clang::Expr* expression, tables::Type type, Origin origin,
                    const std::string& prefix = "");
+    bool has_room_for_variable() const { return made.island.variables.size() + 1 < tables::max_variables; }
     bool can_pass(const std::optional<Readable>& variable) const;
     void forget_inputs(std::size_t from);
 

@@ -41,6 +41,7 @@ class FunctionWalker {
     struct Place {
         Anchor anchor = Anchor::none;
         std::size_t at = 0;
+        std::size_t statement_end = 0; // as Sequel::at
     };
     // A local constant whose initialiser can be instrumented only if no use needs its value at compile time.
     struct Constant {
@@ -51,6 +52,8 @@ class FunctionWalker {
 
     // statements.cpp
     void statement(const clang::Stmt* code, bool in_block = false);
+    void body(const clang::Stmt* code, clang::SourceLocation token_before);
+    void whole_statement(const clang::Expr* expression, std::size_t open_brace);
     void control(const clang::Stmt* code);
     void declarations(const clang::DeclStmt* code, Place place);
     void initialiser(const clang::VarDecl* variable, clang::SourceRange range, Place place);

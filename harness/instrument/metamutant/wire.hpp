@@ -49,7 +49,7 @@ template <class Stream, class T> void transfer(Stream& stream, T& value) {
         each(value.text, value.kind);
     } else if constexpr (std::is_same_v<T, Location>) {
         each(value.span, value.kind, value.forcing, value.text, value.function, value.result, value.variables,
-             value.first_mutant, value.mutant_count, value.skipped);
+             value.first_mutant, value.mutant_count, value.skipped, value.sequel);
     } else if constexpr (std::is_same_v<T, Mutant>) {
         each(value.location, value.kind, value.fault_class, value.span, value.original, value.replacement,
              value.proof);

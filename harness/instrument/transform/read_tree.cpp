@@ -1,4 +1,5 @@
 // Turns Clang's syntax tree into ours. Whatever is not recognised becomes Kind::other.
+#include "instrument/library.hpp"
 #include "instrument/transform/tree.hpp"
 
 #include <clang/AST/ASTContext.h>
@@ -55,27 +56,22 @@ Library library_effect(const CallExpr& call, const FunctionDecl& callee) {
     if (writes_to_cout(&call) ||
         (is_among(name, {"printf", "puts", "putchar"}) && llvm::all_of(call.arguments(), is_printable)))
         return Library::prints;
-    if (const auto* method = dyn_cast<CXXMethodDecl>(&callee)) {
-        if (!is_standard(method->getFunctionObjectParameterType(),
-                         {"basic_string", "basic_string_view", "vector", "array"}))
-            return Library::unknown;
-        if (is_among(name, {"size", "length", "empty"}))
-            return Library::measures;
-        if (is_among(name, {"operator[]", "at"}))
-            return Library::element;
-        return is_among(name, {"front", "back", "starts_with", "ends_with"}) ? Library::reads
-                                                                             : Library::unknown;
-    }
-    if (name == "operator==" && llvm::all_of(call.arguments(), [](const Expr* side) {
-            return is_printable(side) || is_standard(side->getType(), {"basic_string", "basic_string_view"});
-        }))
-        return Library::reads;
-    if (callee.hasAttr<ConstAttr>() || (name == "abs" && is_printable(call.getArg(0))))
+    if (callee.hasAttr<ConstAttr>() ||
+        (name == "abs" && llvm::all_of(call.arguments(), is_printable) && !isa<CXXMethodDecl>(callee)))
         return Library::computes;
-    const bool classifies =
-        is_among(name, {"isalnum", "isalpha", "isdigit", "islower", "isspace", "isupper"});
-    return callee.hasAttr<PureAttr>() || (classifies && call.getNumArgs() == 1) ? Library::reads
-                                                                                : Library::unknown;
+    if (callee.hasAttr<PureAttr>() ||
+        (instrument::is_pure_builtin(callee) && !instrument::sets_errno(callee)))
+        return Library::reads;
+    if (!instrument::is_standard_query(callee) ||
+        instrument::calls_back(callee, [](const FunctionDecl*) { return true; }))
+        return Library::unknown;
+    const auto* method = dyn_cast<CXXMethodDecl>(&callee);
+    const bool of_sequence =
+        method != nullptr && is_standard(method->getFunctionObjectParameterType(),
+                                         {"basic_string", "basic_string_view", "vector", "array"});
+    if (of_sequence && is_among(name, {"size", "length", "empty"}))
+        return Library::measures;
+    return of_sequence && is_among(name, {"operator[]", "at"}) ? Library::element : Library::reads;
 }
 
 Kind cast_kind(const CastExpr& cast) {
