@@ -1,18 +1,20 @@
 cmake_minimum_required(VERSION 3.25)
 # PEST's compiler plugins and runtime must match the Clang that compiles its subjects.
-if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
-  find_program(CMAKE_C_COMPILER clang-19)
-  find_program(CMAKE_CXX_COMPILER clang++-19)
+file(STRINGS scripts/packages.txt clang_package REGEX "^build clang-[0-9]+$")
+string(REGEX MATCH "[0-9]+" PEST_LLVM_VERSION ${clang_package})
+if(NOT CMAKE_CXX_COMPILER AND "$ENV{CXX}" STREQUAL "")
+  find_program(CMAKE_C_COMPILER clang-${PEST_LLVM_VERSION})
+  find_program(CMAKE_CXX_COMPILER clang++-${PEST_LLVM_VERSION})
   if(NOT CMAKE_CXX_COMPILER)
-    message(FATAL_ERROR "PEST needs clang++-19 and the other packages in scripts/packages.txt. "
+    message(FATAL_ERROR "PEST needs clang++-${PEST_LLVM_VERSION} and the other packages in scripts/packages.txt. "
                         "scripts/pest --version installs them and builds PEST.")
   endif()
 endif()
 project(PEST VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Programs to evaluate software testing techniques")
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^19\\.")
-  message(FATAL_ERROR "PEST is built with Clang 19, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_ID} "
-                      "${CMAKE_CXX_COMPILER_VERSION}. Run: cmake --fresh --preset default")
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^${PEST_LLVM_VERSION}\\.")
+  message(FATAL_ERROR "PEST is built with Clang ${PEST_LLVM_VERSION}, and ${CMAKE_CXX_COMPILER} is "
+                      "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. Run: cmake --fresh --preset default")
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
@@ -27,6 +29,7 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 # Most of a file's compile time goes in the standard headers, so files are compiled in groups.
 option(CMAKE_UNITY_BUILD "Compile several files as one: a faster first build, slower rebuilds" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+string(APPEND CMAKE_EXE_LINKER_FLAGS " -fuse-ld=lld-${PEST_LLVM_VERSION}")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 # The build tree has the shape of an installed one, so PEST finds its parts the same way in both.

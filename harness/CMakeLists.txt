@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(doctest REQUIRED)
-find_program(PEST_CLANG clang-19 REQUIRED)
+find_program(PEST_CLANG clang-${PEST_LLVM_VERSION} REQUIRED)
 
 # In order: a folder's sources may include only those before it, and its library links only those.
 set(PEST_LAYERS base statistics corpus suites instrument runtime compile execute project mutation pie generate

@@ -13,7 +13,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # PEST compiles and links subjects when it runs.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, lld-19, libclang-rt-19-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${PEST_LLVM_VERSION}, lld-${PEST_LLVM_VERSION}, libclang-rt-${PEST_LLVM_VERSION}-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++")
 include(CPack)
 

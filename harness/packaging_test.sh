@@ -13,7 +13,7 @@ cmake --install "$build" --prefix "$work/first" >/dev/null
 mv first "moved café"
 cpack --config "$build/CPackConfig.cmake" -B package -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd >/dev/null
 dpkg-deb --extract package/pest_*.deb unpacked
-dpkg-deb --field package/pest_*.deb Depends | grep 'clang-19' | grep 'libclang-cpp' | grep -q 'libfmt'
+dpkg-deb --field package/pest_*.deb Depends | grep 'clang-[0-9]' | grep 'libclang-cpp' | grep -q 'libfmt'
 
 if grep -rlF -e "$checkout/" -e "$build/" "moved café" unpacked || find "moved café" unpacked -type l | grep .; then
     echo "these installed files refer to the checkout" >&2

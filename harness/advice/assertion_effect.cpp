@@ -42,12 +42,12 @@ std::map<std::string, bool> mutant_kills(const Batch& batch, Metamutant& metamut
 
 // A name for each location that does not depend on its line.
 std::vector<std::string> location_names(const Metamutant& metamutant) {
-    std::map<std::string, std::size_t> twins;
+    std::map<std::string, std::size_t> namesakes;
     std::vector<std::string> names;
     for (const Location& location : metamutant.locations) {
         const std::string name = fmt::format("{} {} {}", location.span.file,
                                              metamutant.functions[location.function].name, location.text);
-        names.push_back(fmt::format("{} {}", twins[name]++, name));
+        names.push_back(fmt::format("{} {}", namesakes[name]++, name));
     }
     return names;
 }

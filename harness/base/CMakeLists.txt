@@ -1,7 +1,7 @@
 find_library(PEST_XXHASH xxhash REQUIRED)
 pest_layer(base fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${PEST_XXHASH})
 set_source_files_properties(installation.cpp PROPERTIES
-  COMPILE_DEFINITIONS "PEST_VERSION=\"${PROJECT_VERSION}\";PEST_CLANG=\"${PEST_CLANG}\"")
+  COMPILE_DEFINITIONS "PEST_LLVM_VERSION=${PEST_LLVM_VERSION};PEST_VERSION=\"${PROJECT_VERSION}\";PEST_CLANG=\"${PEST_CLANG}\"")
 
 find_library(PEST_TOML tomlplusplus REQUIRED)
 target_link_libraries(pest_base PRIVATE ${PEST_TOML})

@@ -39,6 +39,8 @@ fs::path cache_folder() {
 
 fs::path clang_path() { return PEST_CLANG; }
 
+int llvm_version() { return PEST_LLVM_VERSION; }
+
 std::string_view pest_version() { return PEST_VERSION; }
 
 } // namespace pest

@@ -3,7 +3,9 @@
 #include "testing/testing.hpp"
 
 #include <csignal>
+#include <fcntl.h>
 #include <fstream>
+#include <sys/stat.h>
 #include <thread>
 
 using namespace pest;
@@ -11,31 +13,41 @@ using namespace pest;
 namespace {
 
 // Compilers and workers all have the cache's path on their command line.
-std::size_t processes_that_mention(const std::string& text) {
-    std::size_t count = 0;
+bool some_process_mentions(const std::string& text) {
     std::error_code ignored;
     for (const auto& process : fs::directory_iterator("/proc", ignored)) {
         std::string words;
         std::getline(std::ifstream(process.path() / "cmdline"), words, '\n');
-        count += testing::contains(words, text) ? 1 : 0;
+        if (testing::contains(words, text))
+            return true;
     }
-    return count;
+    return false;
 }
 
 template <class Condition> bool comes_true(Condition condition) {
-    for (int wait = 0; wait < 6000 && !condition(); ++wait)
+    for (int wait = 0; wait < 6000; ++wait) {
+        if (condition())
+            return true;
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    return condition();
+    }
+    return false;
 }
 
 } // namespace
 
 TEST_CASE("a killed run leaves no process and a sound cache, which two runs can share") {
-    const testing::Files files(
-        {{"m/oracle.c", "int oracle(int a) { return a; }"},
-         {"m/variants/v1.c", "int bug(int a) { while (a == 9) poll(0, 0, -1); return a + a % 2; }"},
-         {"blocks.txt", "9\n"},
-         {"ends.txt", "2\n3\n"}});
+    const testing::Files files({{"m/oracle.c", "int oracle(int a) { return a; }"},
+                                {"m/module.toml", "[limits]\nseconds = 60\n"},
+                                {"m/variants/v1.c", R"(#define GATE "../../gate.h"
+#include GATE
+extern char* program_invocation_name;
+int bug(int a) {
+    for (; a == 9; poll(0, 0, -1))
+        program_invocation_name[0] = '!'; /* for the test to see */
+    return a + a % 2;
+})"},
+                                {"blocks.txt", "9\n"},
+                                {"ends.txt", "2\n3\n"}});
     const std::string cache = files / "cache";
     const auto run_on = [&](const char* suite) {
         return Launch{.words = {data_folder() / "../../bin/pest", "run", "m", "--suite", suite, "--no-pie",
@@ -43,16 +55,29 @@ TEST_CASE("a killed run leaves no process and a sound cache, which two runs can 
                       .environment = {"PEST_CACHE=" + cache},
                       .folder = files.path()};
     };
-    // First while compiling, at last while a cell is blocked.
-    for (const auto& [signal, milliseconds] :
-         {std::pair(SIGKILL, 0), {SIGINT, 90}, {SIGKILL, 200}, {SIGKILL, 1000}}) {
+    const auto kill_when = [&](const std::function<bool()>& has_come, int signal) {
         Child pest(run_on("blocks.txt"));
-        REQUIRE(comes_true([&] { return processes_that_mention(cache) != 0; }));
-        std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+        REQUIRE(comes_true(has_come));
         kill(pest.id(), signal);
         CHECK(pest.wait() == 128 + signal);
-        CHECK(comes_true([&] { return processes_that_mention(cache) == 0; }));
+        CHECK(comes_true([&] { return !some_process_mentions(cache.substr(1)); }));
+    };
+    // The variant's compiler waits to read this pipe, which a writer can open only then.
+    const std::string gate = files / "gate.h";
+    REQUIRE(mkfifo(gate.c_str(), S_IRWXU) == 0);
+    for (const int signal : {SIGKILL, SIGINT}) {
+        Descriptor writer;
+        const auto compiler_waits = [&] {
+            writer = Descriptor(open(gate.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+            return writer.get() >= 0;
+        };
+        kill_when(compiler_waits, signal);
     }
+    fs::remove(gate);
+    write_file(gate, "");
+    const auto cell_is_blocked = [&] { return some_process_mentions('!' + cache.substr(1)); };
+    for (const int signal : {SIGKILL, SIGINT})
+        kill_when(cell_is_blocked, signal);
     const Finished after_kills = run_program(run_on("ends.txt"));
     CHECK(testing::contains(after_kills.output, "m,v1,,ends.txt,1,1,2,1,0,2,0.5"));
 

@@ -1,6 +1,7 @@
-find_path(PEST_LLVM_INCLUDE clang/AST/AST.h HINTS /usr/lib/llvm-19/include REQUIRED)
-find_library(PEST_LLVM LLVM-19 HINTS /usr/lib/llvm-19/lib REQUIRED)
-find_library(PEST_CLANG_CPP NAMES clang-cpp libclang-cpp.so.19.1 HINTS /usr/lib/llvm-19/lib REQUIRED)
+set(llvm /usr/lib/llvm-${PEST_LLVM_VERSION})
+find_path(PEST_LLVM_INCLUDE clang/AST/AST.h HINTS ${llvm}/include REQUIRED)
+find_library(PEST_LLVM LLVM-${PEST_LLVM_VERSION} HINTS ${llvm}/lib REQUIRED)
+find_library(PEST_CLANG_CPP NAMES clang-cpp libclang-cpp.so.${PEST_LLVM_VERSION}.1 HINTS ${llvm}/lib REQUIRED)
 
 add_library(pest_llvm INTERFACE)
 target_include_directories(pest_llvm SYSTEM INTERFACE ${PEST_LLVM_INCLUDE})

@@ -88,8 +88,8 @@ std::string without_spaces(std::string_view text) {
 }
 
 void name_mutants(Metamutant& metamutant) {
-    std::unordered_map<std::uint64_t, std::size_t> twins;
-    const auto unique = [&](Hash hash) { return hash.add(twins[hash.number()]++); };
+    std::unordered_map<std::uint64_t, std::size_t> repeats;
+    const auto unique = [&](Hash hash) { return hash.add(repeats[hash.number()]++); };
     for (const Location& location : metamutant.locations) {
         const Hash place = unique(Hash()
                                       .add(metamutant.sources[location.span.file].path.filename().string())

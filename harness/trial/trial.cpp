@@ -10,6 +10,8 @@
 namespace pest {
 namespace {
 
+constexpr std::size_t smallest_batch = 64;
+
 std::map<std::string, ExternalCampaign> external_campaigns;
 
 // Workers are kept for the first so many variants that a context meets; any other gets a passing one.
@@ -78,7 +80,7 @@ std::size_t affordable_tests(double limit, const std::vector<VariantOutcome*>& l
     double most = 0;
     for (const VariantOutcome* outcome : live)
         most = std::max(most, static_cast<double>(outcome->tests) * (limit / outcome->cpu_seconds - 1));
-    return 64 + static_cast<std::size_t>(std::min(most, 1e9));
+    return smallest_batch + static_cast<std::size_t>(std::min(most, 1e9));
 }
 
 } // namespace
@@ -99,7 +101,8 @@ struct TrialContext::State {
         traced_for; // the strategy whose copies `tracers` run; empty if they run the programs themselves
     std::unique_ptr<OwnContext> own;
     Tests tests;
-    std::map<std::vector<std::size_t>, Pruning> prunings; // of one list of variants at a time
+    std::optional<Pruning> pruning;
+    std::vector<std::size_t> pruned_variants;
 
     explicit State(const Workbench& bench) : bench(bench), batch(bench.module(), bench.isolation()) {}
 
@@ -146,17 +149,19 @@ struct TrialContext::State {
 
     void run_black_box(const Trial& trial, std::vector<VariantOutcome>& outcomes) {
         // Batches start small, since most variants fall early, and grow while they are quick.
+        constexpr std::size_t large_batch = 1024;
         constexpr std::size_t largest_batch = 32768;
+        constexpr std::size_t tests_before_pruning = 256;
         constexpr double slow_seconds = 0.01;
         const std::unique_ptr<Strategy> strategy = start(trial);
         std::vector<VariantOutcome*> live(outcomes.size());
         std::iota(live.begin(), live.end(), outcomes.data());
-        if (!prunings.contains(trial.variants))
-            prunings.clear();
-        Pruning& pruning = prunings.try_emplace(trial.variants, bench, batch, trial.variants).first->second;
+        if (std::exchange(pruned_variants, trial.variants) != trial.variants || !pruning)
+            pruning.emplace(bench, batch, trial.variants);
         std::vector<Verdict> verdicts;
         bool more = true;
-        for (std::size_t made = 0, step = 64; more && !live.empty() && made < trial.budget.tests;) {
+        for (std::size_t made = 0, step = smallest_batch;
+             more && !live.empty() && made < trial.budget.tests;) {
             const double before = shared_seconds(*strategy) - (made == 0 ? strategy->child_cpu_seconds() : 0);
             tests.clear();
             more = fill_batch(*strategy, tests, std::min(step, trial.budget.tests - made));
@@ -166,17 +171,18 @@ struct TrialContext::State {
             batch.load(tests);
             const double shared = shared_seconds(*strategy) - before;
             // A budget in seconds pays for every run. Early batches do not tell how many variants will last.
-            const bool prunable = !trial.budget.cpu_seconds && made > 256;
-            pruning.prepare(prunable ? live.size() : 0, std::min(trial.budget.tests - made, 8 * made), 1);
+            const bool prunable = !trial.budget.cpu_seconds && made > tests_before_pruning;
+            const std::size_t likely_to_come = std::min(trial.budget.tests - made, 8 * made);
+            pruning->prepare(prunable ? live.size() : 0, likely_to_come, 1);
             verdicts.resize(tests.size());
             std::erase_if(live, [&](VariantOutcome* outcome) {
                 Runner& worker = runner(outcome->variant, trial.stop_at_kill);
                 const double own_before = worker.cpu_seconds();
-                pruning.judge(outcome->variant, worker, 0, verdicts);
+                pruning->judge(outcome->variant, worker, 0, verdicts);
                 return !account_batch(trial, tests, verdicts, {shared, worker.cpu_seconds() - own_before},
                                       *outcome);
             });
-            if (shared < slow_seconds || step < 1024)
+            if (shared < slow_seconds || step < large_batch)
                 step = std::min(step * 4, largest_batch);
             if (trial.budget.cpu_seconds)
                 step = std::min(step, affordable_tests(*trial.budget.cpu_seconds, live));

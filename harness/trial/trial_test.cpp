@@ -64,6 +64,30 @@ TEST_CASE("a long trial is pruned, and finds what each variant alone does") {
     CHECK(pruning.prunes());
 }
 
+// An outcome's seconds stop at the budget, so an overrun shows only in the work that was done.
+TEST_CASE("a trial makes hardly more tests than its seconds pay for") {
+    static std::size_t made = 0;
+    struct AnHourATest : Strategy {
+        void next(Tests& tests, std::size_t count) override {
+            for (count = std::min<std::size_t>(count, 50); count > 0; --count, ++made)
+                tests.add("9 2");
+        }
+        double child_cpu_seconds() const override { return 3600.0 * static_cast<double>(made); }
+    };
+    const Workbench bench(load_module(testing::source_folder() / "harness/cli/cases/remainder"));
+    for (const bool white_box : {false, true}) {
+        made = 0;
+        const StrategyKind kind{.white_box = white_box,
+                                .make = [](const Setup&) -> std::unique_ptr<Strategy> {
+                                    return std::make_unique<AnHourATest>();
+                                }};
+        const Trial trial{
+            .strategy = {.kind = &kind}, .budget = {.cpu_seconds = 3600 * 2000.5}, .variants = {0}};
+        CHECK(TrialContext(bench).run(trial).at(0).tests == 2000);
+        CHECK(made <= 2100);
+    }
+}
+
 TEST_CASE("a budget in seconds ends a trial") {
     const Module module = load_module(testing::source_folder() / "harness/cli/cases/remainder");
     const Workbench bench(with_domain(module, {.domain = {{"a", "8", "999999"}, {"b", "1", "999999"}}}));
@@ -74,7 +98,6 @@ TEST_CASE("a budget in seconds ends a trial") {
                                                  .budget = {.cpu_seconds = 0.05},
                                                  .variants = {0}})
                                            .at(0);
-        CHECK(outcome.cpu_seconds == doctest::Approx(0.05));
         CHECK(outcome.tests > 0);
         CHECK_FALSE(outcome.first_kill);
     }

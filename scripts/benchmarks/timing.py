@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PEST = os.environ.get("PEST", str(ROOT / "build/bin/pest"))
+LLVM = re.findall(r"build clang-(\d+)", (ROOT / "scripts/packages.txt").read_text())[0]
 
 
 def child_seconds() -> float:

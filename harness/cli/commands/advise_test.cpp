@@ -1,3 +1,4 @@
+#include "base/installation.hpp"
 #include "base/text.hpp"
 #include "testing/csv_records.hpp"
 #include "testing/schemas.hpp"
@@ -60,8 +61,9 @@ TEST_CASE("the patch applies, whatever the line endings, and its effect is measu
             run_program({.words = {"patch", "-p1", "-F0", "-i", "a.diff"}, .folder = files.path()}).status ==
             0);
         CHECK(contains(read_file(files / "my alarm.c"), "a * a + b;" + ending + "    assert(load "));
-        CHECK(run_program({.words = {"clang-19", "-fsyntax-only", "-Wall", "-Werror", files / "my alarm.c"}})
-                  .status == 0);
+        CHECK(
+            run_program({.words = {clang_path(), "-fsyntax-only", "-Wall", "-Werror", files / "my alarm.c"}})
+                .status == 0);
     }
 }
 

@@ -30,7 +30,8 @@ std::string exported_verdicts(const fs::path& module, const fs::path& suite, con
         verdicts[{cell["variant"], std::stoi(cell["test"])}] = cell["verdict"];
 
     run_to_success({"cmake", "-GNinja", "-S", "an export", "-B", "build", "-DFUZZ=ON",
-                    "-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19"},
+                    "-DCMAKE_C_COMPILER=" + clang_path().string(),
+                    fmt::format("-DCMAKE_CXX_COMPILER=clang++-{}", llvm_version())},
                    work.path());
     std::vector<std::string> build{"cmake", "--build", "build", "-j2", "--target", "fuzz_" + fuzzed};
     for (Record& row : rows)

@@ -1,3 +1,4 @@
+#include "base/installation.hpp"
 #include "base/text.hpp"
 #include "testing/csv_records.hpp"
 #include "transform/call_sequence.hpp"
@@ -79,7 +80,7 @@ TEST_CASE("transform lists what it leaves alone at the user's own lines, and ove
     CHECK(read_file(files / "f.c") == source);
     CHECK(contains(pest_refusal({"transform", "g.c", "--function", "f"}, files.path()),
                    "transform the original"));
-    CHECK(run_program({.words = {"clang-19", "-std=c89", "-fsyntax-only", files / "g.c"}}).status == 0);
+    CHECK(run_program({.words = {clang_path(), "-std=c89", "-fsyntax-only", files / "g.c"}}).status == 0);
 }
 
 TEST_CASE("a slice on the output breeds fewer mutants that no test can kill") {
