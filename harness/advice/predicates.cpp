@@ -52,9 +52,16 @@ std::vector<std::string_view> copied_tokens(const Location& location) {
     if (!rest.starts_with('=') && !rest.starts_with('{'))
         return {};
     const std::string_view value = trim(rest.substr(1), " \t\r\n-{}");
-    const bool literal = c_tokens(value).size() == 1;
-    return literal || value.find_first_of("+-*/%&|^<>=?([!~") == value.npos ? c_tokens(value)
-                                                                            : std::vector<std::string_view>();
+    const std::vector<std::string_view> tokens = c_tokens(value);
+    const bool computes = tokens.size() > 1 && value.find_first_of("+-*/%&|^<>=?([!~") != value.npos;
+    return computes ? std::vector<std::string_view>() : tokens;
+}
+
+// Of two variables: a sum or a product in one order only, and a difference in both.
+std::string_view operations_between(std::size_t left, std::size_t right) {
+    if (left == right)
+        return "*";
+    return left < right ? "+-*" : "-";
 }
 
 struct PredicateSearch {
@@ -202,10 +209,8 @@ std::vector<Predicate> observed_predicates(const Location& location, std::span<c
     if (seen.empty())
         return {};
     PredicateSearch search{location, seen, forced};
-    const std::string copied = [&] {
-        const auto tokens = copied_tokens(location);
-        return join({tokens.begin(), tokens.end()}, "");
-    }();
+    const auto tokens = copied_tokens(location);
+    const std::string copied = join({tokens.begin(), tokens.end()}, "");
     if (!copied.empty() && std::ranges::all_of(seen, [&](const LocationSample& sample) {
             return search.result(sample) == search.result(seen[0]);
         }))
@@ -217,9 +222,7 @@ std::vector<Predicate> observed_predicates(const Location& location, std::span<c
     if (search.integral() && location.result->kind != Scalar::Kind::boolean)
         for (const std::size_t left : variables)
             for (const std::size_t right : variables)
-                for (const char operation : std::string_view(left < right    ? "+-*"
-                                                             : left == right ? "*"
-                                                                             : "-"))
+                for (const char operation : operations_between(left, right))
                     search.combination(left, operation, right);
     return std::move(search.found);
 }

@@ -12,13 +12,15 @@ using namespace pest;
 
 namespace {
 
-// Compilers and workers all have the cache's path on their command line.
+// Compilers and workers all have the cache's path on their command line, which here follows their name.
 bool some_process_mentions(const std::string& text) {
     std::error_code ignored;
     for (const auto& process : fs::directory_iterator("/proc", ignored)) {
+        std::string name;
         std::string words;
+        std::getline(std::ifstream(process.path() / "comm"), name);
         std::getline(std::ifstream(process.path() / "cmdline"), words, '\n');
-        if (testing::contains(words, text))
+        if (testing::contains(name.append(words), text))
             return true;
     }
     return false;
@@ -40,10 +42,10 @@ TEST_CASE("a killed run leaves no process and a sound cache, which two runs can 
                                 {"m/module.toml", "[limits]\nseconds = 60\n"},
                                 {"m/variants/v1.c", R"(#define GATE "../../gate.h"
 #include GATE
-extern char* program_invocation_name;
+#include <sys/prctl.h>
 int bug(int a) {
     for (; a == 9; poll(0, 0, -1))
-        program_invocation_name[0] = '!'; /* for the test to see */
+        prctl(PR_SET_NAME, "blocked"); /* for the test to see */
     return a + a % 2;
 })"},
                                 {"blocks.txt", "9\n"},
@@ -60,7 +62,7 @@ int bug(int a) {
         REQUIRE(comes_true(has_come));
         kill(pest.id(), signal);
         CHECK(pest.wait() == 128 + signal);
-        CHECK(comes_true([&] { return !some_process_mentions(cache.substr(1)); }));
+        CHECK(comes_true([&] { return !some_process_mentions(cache); }));
     };
     // The variant's compiler waits to read this pipe, which a writer can open only then.
     const std::string gate = files / "gate.h";
@@ -75,7 +77,7 @@ int bug(int a) {
     }
     fs::remove(gate);
     write_file(gate, "");
-    const auto cell_is_blocked = [&] { return some_process_mentions('!' + cache.substr(1)); };
+    const auto cell_is_blocked = [&] { return some_process_mentions("blocked" + cache); };
     for (const int signal : {SIGKILL, SIGINT})
         kill_when(cell_is_blocked, signal);
     const Finished after_kills = run_program(run_on("ends.txt"));

@@ -281,8 +281,8 @@ TEST_CASE(
 
 TEST_CASE("awkward C and C++ keep their answers under every transformation that promises so") {
     for (const char* name : {"awkward.c", "awkward.cpp"}) {
-        const WholeDomain domain(read_file(testing::source_folder() / "harness/transform/cases" / name), 3,
-                                 name);
+        const WholeDomain domain(
+            read_file(testing::source_folder() / "harness/instrument/transform/cases" / name), 3, name);
         CAPTURE(std::string(name));
         CHECK(domain.batch.invalid_count() == 0);
         const Transformed transformed = domain.transformed("slice-output+flags+nesting+exceptions");

@@ -157,7 +157,8 @@ std::string random_program(std::uint64_t seed) {
 } // namespace
 
 TEST_CASE("each construct's mutants have the verdicts of their own text") {
-    for (const fs::path& file : files_below(source_folder() / "harness/mutation/cases/constructs")) {
+    for (const fs::path& file :
+         files_below(source_folder() / "harness/instrument/metamutant/cases/constructs")) {
         CAPTURE(file);
         Analysed analysed(function_module(file, read_file(file)), integer_pairs(-3, 4));
         for (const Location& location : analysed.metamutant.locations)
@@ -183,7 +184,8 @@ TEST_CASE("the mutants of generated programs have the verdicts of their own text
 }
 
 TEST_CASE("a template has one location, and only the mutants that suit each instantiation") {
-    const fs::path file = source_folder() / "harness/mutation/cases/constructs/template_two_types.cpp";
+    const fs::path file =
+        source_folder() / "harness/instrument/metamutant/cases/constructs/template_two_types.cpp";
     Analysed analysed(function_module(file, read_file(file)), integer_pairs(0, 3));
     CHECK(analysed.metamutant.locations.size() == 7);
     CHECK_NOTHROW(analysed.mutant("mean / 3"));
