@@ -150,15 +150,15 @@ class Combinatorial : public pest::Strategy, pest::Choices {
                 counters += (~*row.levels >> level & 0xfU) * 0x2000'4000'8001U & 0x0001'0001'0001'0001U;
             gains[level / 4] = counters;
         }
-        const auto merit = [&](std::size_t level) {
+        const auto score = [&](std::size_t level) {
             return (gains[level / 4] >> level % 4 * 16 & 0xffffU) << 32U | ~covered_with[level];
         };
         std::size_t best = 0;
         for (std::size_t level = 1, ties = 1; level < levels; ++level) {
-            if (merit(level) > merit(best)) {
+            if (score(level) > score(best)) {
                 best = level;
                 ties = 1;
-            } else if (merit(level) == merit(best) && random_.one_in(++ties)) {
+            } else if (score(level) == score(best) && random_.one_in(++ties)) {
                 best = level;
             }
         }

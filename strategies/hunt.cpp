@@ -9,12 +9,7 @@ namespace {
 
 Parts parts_of(const Setup& setup) {
     const auto on = [&](std::string_view part) { return setup.integer(part, 0, 1) != 0; };
-    return {on("tempers"),
-            on("feedback"),
-            on("values"),
-            on("operands"),
-            on("pairs"),
-            on("shrinking"),
+    return {on("tempers"), on("feedback"), on("values"), on("operands"),
             on("bytes") && !setup.model().exact()};
 }
 
@@ -29,8 +24,8 @@ class Hunt : public Strategy {
         logged_.clear();
         if (features_.waiting_for_operands() >= (batches_since_log_ < 4 ? 16 : 1)) {
             logged_ = features_.take_waiting(count);
-            for (const Kept& specimen : logged_)
-                tests.add(specimen->text);
+            for (const SharedSeed& seed : logged_)
+                tests.add(seed->text);
             batches_since_log_ = 0;
             return;
         }
@@ -83,7 +78,7 @@ class Hunt : public Strategy {
     }
 
   private:
-    void learn_operands(KeptSpecimen& specimen, const Trace& trace, std::span<const Branch> branches) {
+    void learn_operands(Seed& seed, const Trace& trace, std::span<const Branch> branches) {
         const auto sample = [&](auto& list, const auto& entry) {
             constexpr std::size_t most = 24;
             if (list.size() < most)
@@ -92,25 +87,25 @@ class Hunt : public Strategy {
                 random_.pick(list) = entry;
         };
         // Gaps leave out a switch's labels, and the bytes of strings.
-        specimen.aims.clear();
+        seed.aims.clear();
         for (const Comparison& comparison : trace.comparisons) {
             breeder_.learn(comparison);
             if (comparison.text(0) == comparison.text(1))
                 continue;
             if (comparison.kind == Comparison::Kind::text)
-                sample(specimen.texts, comparison);
+                sample(seed.texts, comparison);
             else if (branches[comparison.branch].kind == Branch::Kind::label &&
                      !features_.was_true(comparison.branch))
-                sample(specimen.aims, Aim{comparison.branch,
-                                          false,
-                                          true,
-                                          {static_cast<std::uint64_t>(comparison.integer(0)),
-                                           static_cast<std::uint64_t>(comparison.integer(1))}});
+                sample(seed.aims, Aim{comparison.branch,
+                                      false,
+                                      true,
+                                      {static_cast<std::uint64_t>(comparison.integer(0)),
+                                       static_cast<std::uint64_t>(comparison.integer(1))}});
         }
         for (const Gap& gap : trace.gaps)
             if (const Branch& branch = branches[gap.branch];
                 branch.kind == Branch::Kind::order || branch.kind == Branch::Kind::equality)
-                specimen.aims.push_back({gap.branch, branch.real, branch.constant, gap.operands});
+                seed.aims.push_back({gap.branch, branch.real, branch.constant, gap.operands});
     }
 
     Random random_;
@@ -122,7 +117,7 @@ class Hunt : public Strategy {
     std::vector<Child> batch_;
     std::vector<std::uint32_t> led_sites_; // for each test of the batch
     std::span<const std::uint8_t> watched_;
-    std::vector<Kept> logged_; // by the last batch
+    std::vector<SharedSeed> logged_; // by the last batch
     std::size_t batches_since_log_ = 0;
     std::size_t tests_made_ = 0;
 };
@@ -134,8 +129,6 @@ const Register<Hunt> hunt_strategy({
                    {"feedback", "1", "0 uses none: every test is fresh"},
                    {"values", "1", "0 leaves out the gaps of comparisons and the sizes of values"},
                    {"operands", "1", "0 leaves out the values that the program compared"},
-                   {"pairs", "1", "0 keeps no test for showing two known things together"},
-                   {"shrinking", "1", "0 makes no tests just to find a cheaper one"},
                    {"bytes", "1", "0 edits only choices, so every test is one that the input model writes"}},
     .white_box = true,
 });

@@ -111,8 +111,7 @@ TEST_CASE("hunt runs without any one of its parts, and on a model that asks noth
          {"variants/v1.c", "int bug(const char* text) { return *text == 'a'; }\n"},
          {"inputs.cpp",
           "#include <pest/inputs.hpp>\nstd::string make_test(pest::Choices&) { return \"a\"; }\n"}});
-    for (const std::string part :
-         {"tempers", "feedback", "values", "operands", "pairs", "shrinking", "bytes"})
+    for (const std::string part : {"tempers", "feedback", "values", "operands", "bytes"})
         CHECK(puzzle.campaign("hunt:" + part + "=0", 2000).tests == 2000);
 }
 

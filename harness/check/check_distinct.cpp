@@ -47,7 +47,7 @@ class VariantGroups {
     }
 
     // An earlier variant that has behaved just as this one.
-    std::optional<std::size_t> twin_of(std::size_t variant) const {
+    std::optional<std::size_t> duplicate_of(std::size_t variant) const {
         for (std::size_t other = 0; other < variant && records_[variant].tests > 0; ++other)
             if (records_[other].behaviour.number() == records_[variant].behaviour.number())
                 return other;
@@ -142,12 +142,12 @@ std::vector<std::optional<Finding>> check_distinct(const Workbench& bench, const
             groups.split_by(near_witnesses(module, groups.open()));
     }
     for (const std::size_t index : compared)
-        if (const std::optional<std::size_t> twin = groups.twin_of(index))
+        if (const std::optional<std::size_t> duplicate = groups.duplicate_of(index))
             findings[index] = {
                 module.variants[index].name, "distinct",
                 fmt::format(
                     "equals {} on all {} tests tried; if they differ, put a test that shows it in suites/",
-                    module.variants[*twin].name, groups.tests_run(index))};
+                    module.variants[*duplicate].name, groups.tests_run(index))};
     return findings;
 }
 

@@ -44,8 +44,8 @@ std::string host_trouble_in(std::string_view line) {
             return fmt::format("{}; {}", strsignal(signal), advice);
     if (has("LLVM ERROR: out of memory") || has("std::bad_alloc"))
         return "out of memory";
-    return std::string(has("invalid linker name in argument '-fuse-ld=lld'") ? "install the package lld-19"
-                                                                             : "");
+    const bool lacks_lld = has("invalid linker name in argument '-fuse-ld=lld'");
+    return lacks_lld ? fmt::format("install the package lld-{}", llvm_version()) : "";
 }
 
 } // namespace
@@ -54,7 +54,8 @@ fs::path installed_clang() {
     std::error_code missing;
     fs::path clang = fs::canonical(clang_path(), missing);
     if (missing)
-        throw HostError(clang_path().string() + " is missing; install the packages clang-19 and lld-19");
+        throw HostError(fmt::format("{0} is missing; install the packages clang-{1} and lld-{1}",
+                                    clang_path().string(), llvm_version()));
     return clang;
 }
 

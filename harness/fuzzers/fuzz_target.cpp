@@ -87,7 +87,8 @@ fs::path build_judge(FuzzTool tool) {
     flags.insert(flags.end(), {"--driver-mode=g++", "-fuse-ld=lld"});
     return link_objects(
         objects, flags,
-        "the strategy libfuzzer cannot link its target; install the package libclang-rt-19-dev");
+        fmt::format("the strategy libfuzzer cannot link its target; install the package libclang-rt-{}-dev",
+                    llvm_version()));
 }
 
 } // namespace

@@ -14,7 +14,8 @@ int subject(int a, int b) {
     Counted x{a}, y{b};
     bool flag = )" + condition + ";\n    if (flag) return 1;\n    return 0;\n}\n");
         const auto notes = pest::transform_program(module, module.oracle, {{"flags"}}).notes;
-        return std::ranges::count(notes, true, &pest::TransformNote::changed) > 0;
+        return std::ranges::count(notes, "the condition may have a side effect",
+                                  &pest::TransformNote::text) == 0;
     };
     CHECK(is_repeated("std::max(a, b) == 7"));
     CHECK_FALSE(is_repeated("std::max(x, y).n == 7"));

@@ -58,28 +58,26 @@ void Breeder::make(Child& child) {
     }
 }
 
-void Breeder::remember_fresh(const Specimen& specimen) {
+void Breeder::remember_fresh(const Input& input) {
     constexpr std::size_t most = 64;
-    if (specimen.text.empty())
+    if (input.text.empty())
         return;
     if (fresh_tests_.size() < most || random_.one_in(16))
-        dictionary_.count_words(specimen.text);
+        dictionary_.count_words(input.text);
     if (fresh_tests_.size() < most)
-        fresh_tests_.push_back({specimen});
+        fresh_tests_.push_back({input});
     else if (random_.one_in(4))
-        static_cast<Specimen&>(random_.pick(fresh_tests_)) = specimen;
+        static_cast<Input&>(random_.pick(fresh_tests_)) = input;
 }
 
-Temper Breeder::new_temper() {
-    return parts_.tempers && percent(70, random_) ? random_temper(random_) : Temper{};
-}
+Skew Breeder::new_skew() { return parts_.skews && percent(70, random_) ? random_skew(random_) : Skew{}; }
 
 void Breeder::make_fresh(Child& child) {
     child.way = fresh;
     child.lead = {};
     child.last = {};
-    child.temper = new_temper();
-    child.text = tempered_test(model_, child.temper, {}, random_, child.draws);
+    child.skew = new_skew();
+    child.text = skewed_test(model_, child.skew, {}, random_, child.draws);
 }
 
 void Breeder::attempt(Child& child) {
@@ -88,15 +86,14 @@ void Breeder::attempt(Child& child) {
         return make_fresh(child);
     child.lead = features_.empty() || percent(5, random_) ? Features::Lead{}
                                                           : features_.choose(child.way < numbers, random_);
-    const KeptSpecimen& parent =
-        child.lead.specimen != nullptr ? *child.lead.specimen : random_.pick(fresh_tests_);
+    const Seed& parent = child.lead.seed != nullptr ? *child.lead.seed : random_.pick(fresh_tests_);
     if (parent.draws.empty() && !parts_.bytes) // the model asked nothing
         return make_fresh(child);
     if (parent.draws.empty() && child.way < numbers)
         child.way = child.way == aimed_draws ? aimed_text : any_small_edit(random_);
 
     const Aim* const aim = choose_aim(parent, child);
-    child.temper = parent.temper;
+    child.skew = parent.skew;
     child.last = parent.draws.empty() || child.way < numbers ? parent.last : LastEdit{};
     child.draws.clear();
     if (child.way < numbers) {
@@ -113,13 +110,13 @@ void Breeder::attempt(Child& child) {
 // A fresh test has well-formed pieces, and a kept one has rare ones.
 std::string_view Breeder::choose_donor(Way way) {
     if (!features_.empty() && (way == combined || !percent(50, random_)))
-        if (const std::string& text = features_.any_specimen(random_).text; !text.empty())
+        if (const std::string& text = features_.any_seed(random_).text; !text.empty())
             return text;
     return random_.pick(fresh_tests_).text;
 }
 
 // The comparison at the lead's branch, or for an aimed edit often one whose operands have seldom been equal.
-const Aim* Breeder::choose_aim(const KeptSpecimen& parent, const Child& child) {
+const Aim* Breeder::choose_aim(const Seed& parent, const Child& child) {
     const bool aimed = child.way == aimed_draws || child.way >= aimed_text;
     const auto& all = parent.aims;
     const auto own =
@@ -136,13 +133,13 @@ const Aim* Breeder::choose_aim(const KeptSpecimen& parent, const Child& child) {
     return rarest;
 }
 
-void Breeder::edit_draws(Child& child, const KeptSpecimen& parent, const Aim* aim) {
+void Breeder::edit_draws(Child& child, const Seed& parent, const Aim* aim) {
     if (child.way == regrown) {
         if (percent(50, random_))
-            child.temper = new_temper();
+            child.skew = new_skew();
         child.last = {};
         const std::span start = std::span(parent.draws).first(random_.index(parent.draws.size()));
-        child.text = tempered_test(model_, child.temper, start, random_, child.draws);
+        child.text = skewed_test(model_, child.skew, start, random_, child.draws);
         return;
     }
     script_ = parent.draws;
@@ -159,7 +156,7 @@ void Breeder::edit_draws(Child& child, const KeptSpecimen& parent, const Aim* ai
 }
 
 // One part is edited, with the same part of other tests as its donors.
-void Breeder::edit_program_test(Child& child, const KeptSpecimen& parent, const Aim* aim) {
+void Breeder::edit_program_test(Child& child, const Seed& parent, const Aim* aim) {
     ProgramTest test = unpack(parent.text);
     const std::size_t number =
         percent(30, random_) ? 0 : random_.index(1 + test.files.size() + test.arguments.size());
@@ -172,14 +169,14 @@ void Breeder::edit_program_test(Child& child, const KeptSpecimen& parent, const 
     child.text = pack(test);
 }
 
-void Breeder::edit_text(std::string& text, Child& child, const KeptSpecimen& parent, const Aim* aim,
+void Breeder::edit_text(std::string& text, Child& child, const Seed& parent, const Aim* aim,
                         const std::function<std::string_view()>& donor) {
     Editor editor{text, child.last, donor(), donor, dictionary_, random_};
     if (text.empty()) {
         text = editor.donor.substr(0, any_size(editor.donor.size(), random_));
         return;
     }
-    if (child.lead.to_shrink || text.size() > longest_text)
+    if (text.size() > longest_text)
         return shrink_text(editor);
     unedited_ = text;
     if (child.way < aimed_text)

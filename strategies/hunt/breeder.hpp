@@ -30,7 +30,7 @@ enum Way : std::uint8_t {
     ways
 };
 
-struct Child : Specimen {
+struct Child : Input {
     Way way = fresh;
     Features::Lead lead;
 };
@@ -46,20 +46,20 @@ class Breeder {
     // Unlike any recent test, if a few attempts can make it so.
     void make(Child& child);
 
-    void remember_fresh(const Specimen& specimen);
+    void remember_fresh(const Input& input);
     void charge(Way way, double cost) { shares_.charge(way, cost); }
     void learn(const Comparison& comparison) { dictionary_.learn(comparison); }
 
   private:
     void attempt(Child& child);
     void make_fresh(Child& child);
-    void edit_draws(Child& child, const KeptSpecimen& parent, const Aim* aim);
-    void edit_program_test(Child& child, const KeptSpecimen& parent, const Aim* aim);
-    void edit_text(std::string& text, Child& child, const KeptSpecimen& parent, const Aim* aim,
+    void edit_draws(Child& child, const Seed& parent, const Aim* aim);
+    void edit_program_test(Child& child, const Seed& parent, const Aim* aim);
+    void edit_text(std::string& text, Child& child, const Seed& parent, const Aim* aim,
                    const std::function<std::string_view()>& donor);
-    const Aim* choose_aim(const KeptSpecimen& parent, const Child& child);
+    const Aim* choose_aim(const Seed& parent, const Child& child);
     std::string_view choose_donor(Way way);
-    Temper new_temper();
+    Skew new_skew();
 
     const InputModel& model_;
     const Parts& parts_;
@@ -69,7 +69,7 @@ class Breeder {
     Shares<ways> shares_;
     Dictionary dictionary_;
     Recent recent_;
-    std::vector<KeptSpecimen> fresh_tests_; // a sample of the latest, none of them empty
+    std::vector<Seed> fresh_tests_; // a sample of the latest, none of them empty
     Draws script_;
     std::string unedited_;
 };

@@ -1,7 +1,7 @@
 // The constants that the program has compared anything with, and the words and signs of fresh tests.
 #pragma once
 
-#include "specimen.hpp"
+#include "seed.hpp"
 
 #include <cmath>
 #include <set>

@@ -86,11 +86,11 @@ void change_draw(ScriptEditor& editor) {
     const Draw& draw = editor.script[at];
     Random& random = editor.random;
     if (percent(15, random)) { // the same name, number or kind as another item has
-        const std::size_t twin =
+        const std::size_t other_item =
             next_draw(editor.script, random.index(editor.script.size()), [&](const Draw& other) {
                 return other.choice.site == draw.choice.site && other.value != draw.value;
             });
-        set_draw(editor, at, editor.script[twin].value);
+        set_draw(editor, at, editor.script[other_item].value);
     } else if (draw.choice.ordered) {
         set_draw(editor, at, new_quantity(draw, editor));
     } else { // one_in is true for the last alternative

@@ -1,7 +1,7 @@
 #include "features.hpp"
 
 #include "chance.hpp"
-#include "worth.hpp"
+#include "energy.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -10,9 +10,13 @@ namespace pest::hunt {
 namespace {
 
 constexpr std::uint64_t equal_bit = std::uint64_t{1} << zero_size;
-constexpr float least_pooled_worth = 2;
-constexpr std::uint8_t shrink_attempts = 6;
+constexpr float least_sampled_energy = 2;
 constexpr std::uint32_t turns_before_operands = 32;
+
+// By how much a test must beat the one that it replaces. Keeping a test takes time.
+constexpr double margin_if_sampled = 1.02;
+constexpr double margin_otherwise = 1.25;
+constexpr double margin_for_drawn = 1.1;
 
 } // namespace
 
@@ -32,47 +36,35 @@ void Features::begin(const Feedback& feedback) {
         tests *= tests / sum;
 }
 
-// Returns the test's rare features, and gives the visitor its depth and happenings.
-std::span<const Features::Sighting> Features::gather(const Trace& trace, Visitor& visitor) {
+// Returns the test's rare features, and gives the candidate its depth.
+std::span<const Features::Sighting> Features::gather(const Trace& trace, Candidate& candidate) {
     Sighting* next = sightings_.data();
     const Word* const words = words_.data();
     const auto sight = [&](std::size_t word, std::uint64_t bits, std::uint64_t low, std::uint64_t high) {
         *next = {static_cast<std::uint32_t>(word), bits & words[word].counted, {low, high}};
         next += next->bits != 0 ? 1 : 0;
     };
-    happenings_ = {};
-    visitor.happenings =
-        std::span(happenings_).first(std::min(happenings_.size(), branches_.size() / 16 + 1));
-    const auto happen = [&](std::uint32_t branch, unsigned what) {
-        happenings_[branch / 16 % happenings_.size()] |= std::uint64_t{what} << branch % 16 * 4;
-    };
     float depth = 0;
     for (const auto& [branch, count] : trace.hits) {
         depth += usualness_[branch];
         sight(branch, count_bits(count[0]) | std::uint64_t{count_bits(count[1])} << 32U, count[0], count[1]);
-        happen(branch, (count[0] != 0 ? 2U : 1U) << (count[1] != 0 ? 2U : 0U) >> 1U);
     }
-    visitor.depth = depth;
+    candidate.depth = depth;
     for (const Gap& gap : trace.gaps) {
         sight(branches_.size() + gap.branch, gap.sizes, ~gap.distance, ~gap.distance);
         watches_.note_runs(gap.branch, gap.times);
-        if ((gap.sizes & equal_bit) != 0 && branches_[gap.branch].kind == Branch::Kind::order)
-            happen(gap.branch, 8);
     }
     for (const Spread& spread : trace.spreads) {
         sight(2 * branches_.size() + spread.operation, spread.sizes, spread.largest, spread.largest);
         watches_.note_runs(branches_.size() + spread.operation, spread.times);
-        if (spread.call) {
+        if (spread.call)
             is_call_[spread.operation] = true;
-            happenings_[spread.operation % visitor.happenings.size()] |= spread.sizes;
-        }
     }
     return {sightings_.data(), next};
 }
 
-Kept Features::keep(const Trace& trace, Specimen& specimen, const Visitor& visitor) const {
-    auto kept =
-        std::make_shared<KeptSpecimen>(KeptSpecimen{std::move(specimen), visitor.cost, visitor.depth});
+SharedSeed Features::keep(const Trace& trace, Input& input, const Candidate& candidate) const {
+    auto kept = std::make_shared<Seed>(Seed{std::move(input), candidate.cost, candidate.depth});
     for (const Gap& gap : trace.gaps) {
         const Branch& branch = branches_[gap.branch];
         const bool rare = (words_[branches_.size() + gap.branch].counted & (equal_bit | gap.sizes)) != 0;
@@ -82,86 +74,87 @@ Kept Features::keep(const Trace& trace, Specimen& specimen, const Visitor& visit
     return kept;
 }
 
-float Features::note(const Trace& trace, Specimen& specimen, bool fresh, Random& random) {
+float Features::note(const Trace& trace, Input& input, bool fresh, Random& random) {
     ++tests_;
-    Visitor visitor{.cost = cost_of(specimen.text.size(), trace.decisions), .drawn = !specimen.draws.empty()};
-    const auto make_kept = [&] { return keep(trace, specimen, visitor); };
-    visitor.make_kept = std::ref(make_kept);
-    const std::span sightings = gather(trace, visitor);
-    visitor.merit = merit_of(visitor.depth, visitor.cost);
+    Candidate candidate{.cost = cost_of(input.text.size(), trace.decisions), .drawn = !input.draws.empty()};
+    const auto make_kept = [&] { return keep(trace, input, candidate); };
+    candidate.make_kept = std::ref(make_kept);
+    const std::span sightings = gather(trace, candidate);
+    candidate.fitness = fitness_of(candidate.depth, candidate.cost);
     // A fault that the model's own tests often come near has probably been found by them.
     const float weight = fresh ? 6 : 1;
     for (const auto& [word, all_bits, measure] : sightings) {
         for (std::uint64_t bits = all_bits; bits != 0; bits &= bits - 1) {
             const unsigned bit = std::countr_zero(bits);
             if ((words_[word].seen >> bit & 1U) == 0)
-                add_feature(word, bit, visitor);
+                add_feature(word, bit, candidate);
             const std::uint32_t number = feature_at_[64 * word + bit];
             features_[number].hits +=
                 word < branches_.size() ? weight : weight * watches_.weight(word - branches_.size());
-            revisit(number, measure[bit / 32], visitor, random);
+            revisit(number, measure[bit / 32], candidate, random);
         }
     }
-    return visitor.cost;
+    return candidate.cost;
 }
 
-void Features::add_feature(std::uint32_t word, unsigned bit, Visitor& visitor) {
+void Features::add_feature(std::uint32_t word, unsigned bit, Candidate& candidate) {
     words_[word].seen |= std::uint64_t{1} << bit;
     feature_at_[64 * word + bit] = features_.size();
     features_.push_back({word, static_cast<std::uint8_t>(bit)});
-    holdings_.emplace_back();
+    pools_.emplace_back();
     for (std::uint64_t bits = words_[word].seen; bits != 0; bits &= bits - 1)
         appraise(features_[feature_at_[64 * word + std::countr_zero(bits)]]);
-    set_best(features_.size() - 1, visitor);
+    set_best(features_.size() - 1, candidate);
     if (word >= branches_.size())
         watches_.note_news(word - branches_.size());
     else if (bit % 32 == taken_bit)
-        await_operands(visitor.kept());
+        await_operands(candidate.kept());
 }
 
 void Features::appraise(Feature& feature) const {
     const std::uint64_t seen = words_[feature.word].seen;
     if (feature.word < branches_.size()) {
-        feature.worth = worth_of_count(feature.bit % 32, seen >> (feature.bit & 32U));
+        feature.energy = energy_of_count(feature.bit % 32, seen >> (feature.bit & 32U));
         feature.climbs = feature.bit % 32 != taken_bit;
     } else if (feature.word < 2 * branches_.size()) {
         const Branch& branch = branches_[feature.word - branches_.size()];
-        feature.worth = worth_of_gap(feature.bit, seen, branch);
+        feature.energy = energy_of_gap(feature.bit, seen, branch);
         feature.climbs = feature.unsolved = is_narrowest_unsolved(feature.bit, seen, branch);
     } else {
         const bool call = is_call_[feature.word - 2 * branches_.size()];
-        feature.worth = call ? worth_of_outcome : worth_of_value(feature.bit, seen);
+        feature.energy = call ? energy_of_outcome : energy_of_value(feature.bit, seen);
         feature.climbs = !call;
     }
 }
 
 // Features are owed CPU time, not tests, and less of it if only a refused test shows them.
-void Features::set_best(std::uint32_t number, Visitor& visitor) {
+void Features::set_best(std::uint32_t number, Candidate& candidate) {
     Feature& feature = features_[number];
-    holdings_[number].best = visitor.kept();
-    feature.merit = visitor.merit;
-    feature.cost = visitor.cost;
-    feature.thrift = std::pow(visitor.cost / 2000, -0.9F) * (0.15F + visitor.depth);
-    feature.shrinks = parts_.shrinking ? shrink_attempts : 0;
+    pools_[number].best = candidate.kept();
+    feature.fitness = candidate.fitness;
+    feature.cost = candidate.cost;
+    const float speed = std::pow(candidate.cost / usual_cost, -0.9F);
+    feature.tests_per_energy = speed * (0.15F + candidate.depth);
 }
 
-void Features::revisit(std::uint32_t number, std::uint64_t measure, Visitor& visitor, Random& random) {
+void Features::revisit(std::uint32_t number, std::uint64_t measure, Candidate& candidate, Random& random) {
     Feature& feature = features_[number];
-    const bool pooled = feature.worth >= least_pooled_worth;
-    if (visitor.merit > feature.merit * (pooled ? 1.02 : 1.25))
-        set_best(number, visitor);
-    Holdings& holdings = holdings_[number];
-    if (visitor.drawn && (!holdings.best_drawn || visitor.merit > 1.1 * holdings.best_drawn->merit()))
-        holdings.best_drawn = visitor.kept();
-    if (!pooled)
+    const bool sampled = feature.energy >= least_sampled_energy;
+    if (candidate.fitness > feature.fitness * (sampled ? margin_if_sampled : margin_otherwise))
+        set_best(number, candidate);
+    SeedPool& pool = pools_[number];
+    if (candidate.drawn &&
+        (!pool.best_drawn || candidate.fitness > margin_for_drawn * pool.best_drawn->fitness()))
+        pool.best_drawn = candidate.kept();
+    if (!sampled)
         return;
     if (feature.climbs && measure > feature.record) { // progress earns more turns
         feature.hits *= 0.9F;
         feature.turns *= 0.9F;
         feature.record = measure;
-        holdings.champion = visitor.kept();
+        pool.nearest = candidate.kept();
     }
-    holdings.offer_to_pool(visitor, feature.merit, parts_.pairs, random);
+    pool.offer_to_sample(candidate, random);
 }
 
 // Each feature is owed its share of the tests, whether they were made for it or not. One that has had plenty
@@ -175,7 +168,7 @@ void Features::weigh() {
     float sum = 0;
     for (std::uint32_t number = 0; number < features_.size(); ++number) {
         const Feature& feature = features_[number];
-        const float owed = feature.worth * feature.thrift;
+        const float owed = feature.energy * feature.tests_per_energy;
         const bool rare = feature.hits < plenty * owed;
         std::uint64_t& counted = words_[feature.word].counted;
         counted = (counted & ~(std::uint64_t{1} << feature.bit)) | std::uint64_t{rare} << feature.bit;
@@ -202,14 +195,10 @@ Features::Lead Features::choose(bool drawn, Random& random) {
         lead.branch = feature.word % branches_.size();
     if (feature.word >= branches_.size())
         lead.site = feature.word - branches_.size();
-    lead.to_shrink = !drawn && feature.shrinks > 0 && percent(50, random);
-    feature.shrinks -= lead.to_shrink ? 1 : 0;
-
-    const Holdings& holdings = holdings_[lead.feature];
-    const Kept& chosen = lead.to_shrink ? holdings.best : holdings.choose(drawn, random);
+    const SharedSeed& chosen = pools_[lead.feature].choose(drawn, random);
     if (++chosen->turns == turns_before_operands)
         await_operands(chosen);
-    lead.specimen = chosen.get();
+    lead.seed = chosen.get();
     return lead;
 }
 
@@ -218,14 +207,14 @@ void Features::charge(const Lead& lead, float cost) {
         features_[lead.feature].turns += std::max(0.0F, cost / features_[lead.feature].cost - 2);
 }
 
-void Features::await_operands(const Kept& specimen) {
-    if (parts_.operands && !std::exchange(specimen->logged, true))
-        waiting_.push_back(specimen);
+void Features::await_operands(const SharedSeed& seed) {
+    if (parts_.operands && !std::exchange(seed->logged, true))
+        waiting_.push_back(seed);
 }
 
-std::vector<Kept> Features::take_waiting(std::size_t most) {
+std::vector<SharedSeed> Features::take_waiting(std::size_t most) {
     const std::size_t left = waiting_.size() - std::min(most, waiting_.size());
-    std::vector<Kept> taken(waiting_.begin() + left, waiting_.end());
+    std::vector<SharedSeed> taken(waiting_.begin() + left, waiting_.end());
     waiting_.resize(left);
     return taken;
 }

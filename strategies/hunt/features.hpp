@@ -2,8 +2,8 @@
 // those tests are the ones to vary.
 #pragma once
 
-#include "holdings.hpp"
 #include "parts.hpp"
+#include "seed_pool.hpp"
 #include "watches.hpp"
 
 namespace pest::hunt {
@@ -16,27 +16,26 @@ class Features {
     // Once, with a batch of fresh tests.
     void begin(const Feedback& feedback);
 
-    // Returns the test's cost. The specimen is moved from if some feature keeps it.
-    float note(const Trace& trace, Specimen& specimen, bool fresh, Random& random);
+    // Returns the test's cost. The input is moved from if some feature keeps it.
+    float note(const Trace& trace, Input& input, bool fresh, Random& random);
 
     // Kept tests that have done something new, or have had many turns, are worth a run for their operands.
     std::size_t waiting_for_operands() const { return waiting_.size(); }
-    std::vector<Kept> take_waiting(std::size_t most);
+    std::vector<SharedSeed> take_waiting(std::size_t most);
 
     // Brings the odds of `choose` up to date.
     void weigh();
     bool empty() const { return odds_.empty(); }
 
     struct Lead {
-        const KeptSpecimen* specimen = nullptr; // until the next note
+        const Seed* seed = nullptr; // until the next note
         std::uint32_t feature = nowhere;
         std::uint32_t branch = nowhere; // where the feature is
         std::uint32_t site = nowhere;   // what must be watched to see it
-        bool to_shrink = false;
     };
     // With `drawn`, a test that has its draws, if the feature holds one.
     Lead choose(bool drawn, Random& random);
-    const KeptSpecimen& any_specimen(Random& random) const { return *holdings_[draw_feature(random)].best; }
+    const Seed& any_seed(Random& random) const { return *pools_[draw_feature(random)].best; }
 
     // A test that was made for a feature counts as several if it cost as much.
     void charge(const Lead& lead, float cost);
@@ -55,18 +54,17 @@ class Features {
     struct Feature {
         std::uint32_t word = 0;
         std::uint8_t bit = 0;
-        std::uint8_t shrinks = 0; // attempts left
-        bool unsolved = false;    // the narrowest gap on one side of a comparison, which may yet narrow
+        bool unsolved = false; // the narrowest gap on one side of a comparison, which may yet narrow
         bool climbs = false;
-        float worth = 0;
+        float energy = 0;
         float hits = 0;
         float turns = 0;
-        std::uint64_t record = 0; // its champion's measure
+        std::uint64_t record = 0; // the measure of its nearest seed
 
         // Of its best test.
-        float merit = 0;
+        float fitness = 0;
         float cost = 0;
-        float thrift = 0; // what scales its worth into tests
+        float tests_per_energy = 0;
     };
     struct Sighting {
         std::uint32_t word;
@@ -74,13 +72,13 @@ class Features {
         std::array<std::uint64_t, 2> measure; // for each half of the word; more is nearer to the next feature
     };
 
-    std::span<const Sighting> gather(const Trace& trace, Visitor& visitor);
-    Kept keep(const Trace& trace, Specimen& specimen, const Visitor& visitor) const;
-    void add_feature(std::uint32_t word, unsigned bit, Visitor& visitor);
+    std::span<const Sighting> gather(const Trace& trace, Candidate& candidate);
+    SharedSeed keep(const Trace& trace, Input& input, const Candidate& candidate) const;
+    void add_feature(std::uint32_t word, unsigned bit, Candidate& candidate);
     void appraise(Feature& feature) const;
-    void set_best(std::uint32_t number, Visitor& visitor);
-    void revisit(std::uint32_t number, std::uint64_t measure, Visitor& visitor, Random& random);
-    void await_operands(const Kept& specimen);
+    void set_best(std::uint32_t number, Candidate& candidate);
+    void revisit(std::uint32_t number, std::uint64_t measure, Candidate& candidate, Random& random);
+    void await_operands(const SharedSeed& seed);
     std::uint32_t draw_feature(Random& random) const;
 
     const Parts& parts_;
@@ -93,14 +91,11 @@ class Features {
     std::vector<Word> words_;               // the branches' counts, then the sites' sizes
     std::vector<std::uint32_t> feature_at_; // by word and bit
     std::vector<Feature> features_;
-    std::vector<Holdings> holdings_; // by feature
-    std::vector<float> odds_;        // cumulative, for each of `chosen_from_`
+    std::vector<SeedPool> pools_; // by feature
+    std::vector<float> odds_;     // cumulative, for each of `chosen_from_`
     std::vector<std::uint32_t> chosen_from_;
-    std::vector<Kept> waiting_;
-
-    // Of the test being noted.
-    std::vector<Sighting> sightings_;
-    Happenings happenings_{};
+    std::vector<SharedSeed> waiting_;
+    std::vector<Sighting> sightings_; // of the test being noted
 };
 
 } // namespace pest::hunt

@@ -1,7 +1,7 @@
 // Numbers as a text spells them.
 #pragma once
 
-#include "specimen.hpp"
+#include "seed.hpp"
 
 namespace pest::hunt {
 

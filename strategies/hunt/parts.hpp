@@ -4,7 +4,7 @@
 namespace pest::hunt {
 
 struct Parts {
-    bool tempers, feedback, values, operands, pairs, shrinking, bytes;
+    bool skews, feedback, values, operands, bytes;
 };
 
 } // namespace pest::hunt

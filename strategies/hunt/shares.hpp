@@ -1,6 +1,8 @@
 // Chooses among ways of making a test so that each has its share of the CPU time, whatever its tests cost.
 #pragma once
 
+#include "seed.hpp"
+
 #include <algorithm>
 #include <array>
 #include <pest/random.hpp>
@@ -13,7 +15,7 @@ template <std::size_t ways> class Shares {
 
     Shares() {
         tests_.fill(1);
-        spent_.fill(2000);
+        spent_.fill(usual_cost);
     }
 
     void charge(std::size_t way, double cost) {
@@ -23,8 +25,10 @@ template <std::size_t ways> class Shares {
 
     void set(const List& shares) {
         double sum = 0;
-        for (std::size_t way = 0; way < ways; ++way)
-            odds_[way] = sum += shares[way] * tests_[way] / spent_[way];
+        for (std::size_t way = 0; way < ways; ++way) {
+            sum += shares[way] * tests_[way] / spent_[way];
+            odds_[way] = sum;
+        }
     }
 
     std::size_t choose(Random& random) const {

@@ -69,11 +69,11 @@ void Snapshot::take() {
     std::size_t bytes = 0;
     for (const Region& region : std::span(regions_, region_count_))
         bytes += page_end(region.end) - page_start(region.begin);
-    char* twins = map_pages(0, bytes + bytes / page_bytes * sizeof(Page), PROT_READ | PROT_WRITE);
-    written_ = reinterpret_cast<Page*>(twins + bytes);
+    char* copies = map_pages(0, bytes + bytes / page_bytes * sizeof(Page), PROT_READ | PROT_WRITE);
+    written_ = reinterpret_cast<Page*>(copies + bytes);
     for (Region& region : std::span(regions_, region_count_)) {
-        region.saved = twins;
-        twins += page_end(region.end) - page_start(region.begin);
+        region.saved = copies;
+        copies += page_end(region.end) - page_start(region.begin);
     }
     for (const Region& region : std::span(regions_, region_count_))
         protect_pages(page_start(region.begin), page_end(region.end), PROT_READ);

@@ -26,7 +26,7 @@ class Snapshot {
     struct Region {
         char* begin;
         char* end;
-        char* saved; // a twin of its pages
+        char* saved; // a copy of its pages
     };
     struct Page {
         char* begin;

@@ -13,12 +13,12 @@ namespace pest::hunt {
 inline constexpr unsigned never_bit = 0;
 inline constexpr unsigned taken_bit = 31;
 
-inline constexpr float worth_of_outcome = 16;
+inline constexpr float energy_of_outcome = 16;
 
 // Each is of one bit, among the bits `seen` at its place.
-float worth_of_count(unsigned bit, std::uint32_t seen);
-float worth_of_gap(unsigned bit, std::uint64_t seen, const Branch& branch);
-float worth_of_value(unsigned bit, std::uint64_t seen);
+float energy_of_count(unsigned bit, std::uint32_t seen);
+float energy_of_gap(unsigned bit, std::uint64_t seen, const Branch& branch);
+float energy_of_value(unsigned bit, std::uint64_t seen);
 
 bool is_narrowest_unsolved(unsigned bit, std::uint64_t seen, const Branch& branch);
 
@@ -31,7 +31,11 @@ inline std::uint32_t count_bits(unsigned count) {
             std::fill(bits.begin() + start, bits.end(), 1U << ++bit | 1U << taken_bit);
         return bits;
     }();
-    return count < table.size() ? table[count] : 1U << (12 + std::bit_width(count + 1)) | 1U << taken_bit;
+    if (count < table.size())
+        return table[count];
+    // Past the table's last bit, 21, each power of two has the next.
+    const unsigned bit = 12 + std::bit_width(count + 1);
+    return 1U << bit | 1U << taken_bit;
 }
 
 } // namespace pest::hunt

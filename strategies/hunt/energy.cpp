@@ -1,4 +1,4 @@
-#include "worth.hpp"
+#include "energy.hpp"
 
 namespace pest::hunt {
 namespace {
@@ -21,9 +21,9 @@ struct Side {
 
 } // namespace
 
-float worth_of_count(unsigned bit, std::uint32_t seen) {
+float energy_of_count(unsigned bit, std::uint32_t seen) {
     if (bit == taken_bit)
-        return worth_of_outcome;
+        return energy_of_outcome;
     if (bit == never_bit)
         return 2.5;
     const bool highest = (seen & ~(1U << taken_bit)) >> bit == 1;
@@ -31,7 +31,8 @@ float worth_of_count(unsigned bit, std::uint32_t seen) {
         return 5;
     // Twice is the least that shows state left by an earlier time, and 256 is the first count that a byte
     // loses.
-    return bit == 2 || 1U << bit == (count_bits(256) ^ 1U << taken_bit) ? 2 : between;
+    const auto stands_for = [bit](unsigned count) { return (count_bits(count) >> bit & 1U) != 0; };
+    return stands_for(2) || stands_for(256) ? 2 : between;
 }
 
 // Only an equality of whole numbers is done with once they have been equal.
@@ -42,18 +43,18 @@ bool is_narrowest_unsolved(unsigned bit, std::uint64_t seen, const Branch& branc
            (!was_equal || (side.step > 1 && (branch.real || branch.kind == Branch::Kind::order)));
 }
 
-float worth_of_gap(unsigned bit, std::uint64_t seen, const Branch& branch) {
+float energy_of_gap(unsigned bit, std::uint64_t seen, const Branch& branch) {
     const Side side(bit, seen);
     if (is_narrowest_unsolved(bit, seen, branch))
         return 10;
     if (branch.kind == Branch::Kind::order && side.step <= 1)
-        return side.step == 0 ? worth_of_outcome : 8;
+        return side.step == 0 ? energy_of_outcome : 8;
     if (side.step == 0)
         return 0; // the outcome says as much
     return side.step == 1 || side.outermost() ? 1 : between;
 }
 
-float worth_of_value(unsigned bit, std::uint64_t seen) {
+float energy_of_value(unsigned bit, std::uint64_t seen) {
     const Side side(bit, seen);
     if (side.outermost())
         return 7;

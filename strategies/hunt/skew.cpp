@@ -1,4 +1,4 @@
-#include "temper.hpp"
+#include "skew.hpp"
 
 #include "../greybox/edits.hpp"
 
@@ -12,14 +12,15 @@ constexpr std::size_t most_skewed_draws = 1500;
 std::int64_t skewed_alternative(const Choice& choice, Random site, Random& random) {
     const std::uint64_t kind = site();
     const std::int64_t favourite = site.integer(choice.low, choice.high);
-    if (kind % 4 == 0)
+    enum { always_one, often_one, half_of_them }; // or else a quarter of them
+    if (kind % 4 == always_one)
         return favourite;
-    if (kind % 4 == 1) { // one_in is true for the last alternative
+    if (kind % 4 == often_one) { // one_in is true for the last alternative
         const std::int64_t end = (kind & 4U) != 0 ? choice.high : favourite;
         return random.one_in(2) ? end : random.integer(choice.low, choice.high);
     }
     std::uint64_t allowed = site();
-    if (kind % 4 != 2)
+    if (kind % 4 != half_of_them)
         allowed &= site();
     for (int attempt = 0; attempt < 4; ++attempt) {
         const std::int64_t value = random.integer(choice.low, choice.high);
@@ -55,15 +56,15 @@ std::int64_t skewed_quantity(const Choice& choice, Random site, Random& random, 
 
 } // namespace
 
-Temper random_temper(Random& random) { return {random(), 32U << random.index(4)}; }
+Skew random_skew(Random& random) { return {random(), 32U << random.index(4)}; }
 
-std::string tempered_test(const InputModel& model, Temper temper, std::span<const Draw> start, Random& random,
-                          Draws& made) {
+std::string skewed_test(const InputModel& model, Skew skew, std::span<const Draw> start, Random& random,
+                        Draws& made) {
     return record_test(model, made, [&](const Choice& choice) {
         if (made.size() < start.size())
             return clamped(choice, start[made.size()].value);
-        Random site(temper.seed + choice.site);
-        if (site() % 256 >= temper.strength || made.size() > most_skewed_draws)
+        Random site(skew.seed + choice.site);
+        if (site() % 256 >= skew.strength || made.size() > most_skewed_draws)
             return random.integer(choice.low, choice.high);
         return choice.ordered ? skewed_quantity(choice, site, random, made)
                               : skewed_alternative(choice, site, random);

@@ -1,7 +1,7 @@
 // A test, with what is known of how it came about and of what it did.
 #pragma once
 
-#include "temper.hpp"
+#include "skew.hpp"
 #include "tokens.hpp"
 
 #include <bit>
@@ -41,23 +41,27 @@ struct LastEdit {
     }
 };
 
-struct Specimen {
+struct Input {
     std::string text;
     Draws draws; // empty if the text was edited
-    Temper temper;
+    Skew skew;
     LastEdit last;
 };
 
 // About the nanoseconds that a test takes, reckoned from counts so that a campaign repeats.
 inline float cost_of(std::size_t bytes, std::uint64_t decisions) {
-    return 700 + 4 * static_cast<float>(bytes) + 2.5F * static_cast<float>(decisions);
+    constexpr float per_test = 700;
+    constexpr float per_byte = 4;
+    constexpr float per_decision = 2.5F;
+    return per_test + per_byte * static_cast<float>(bytes) + per_decision * static_cast<float>(decisions);
 }
+inline constexpr float usual_cost = 2000;
 inline constexpr double cost_of_a_draw = 20;
 
 // A test that is refused early is cheap, but hides whatever else is wrong.
-inline float merit_of(float depth, float cost) { return (depth + 0.2F) * (depth + 0.2F) / cost; }
+inline float fitness_of(float depth, float cost) { return (depth + 0.2F) * (depth + 0.2F) / cost; }
 
-struct KeptSpecimen : Specimen {
+struct Seed : Input {
     float cost = 0;
     float depth = 0; // its share of the branches that fresh tests usually reach
     std::uint32_t turns = 0;
@@ -65,9 +69,9 @@ struct KeptSpecimen : Specimen {
     std::vector<Aim> aims;
     std::vector<Comparison> texts; // unequal strings that it compared
 
-    float merit() const { return merit_of(depth, cost); }
+    float fitness() const { return fitness_of(depth, cost); }
 };
 
-using Kept = std::shared_ptr<KeptSpecimen>;
+using SharedSeed = std::shared_ptr<Seed>;
 
 } // namespace pest::hunt
