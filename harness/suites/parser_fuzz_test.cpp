@@ -5,6 +5,7 @@
 #include "corpus/taxonomy.hpp"
 #include "exchange/sir.hpp"
 #include "suites/c_literal.hpp"
+#include "suites/spreadsheet.hpp"
 #include "suites/suite.hpp"
 #include "suites/test_comp.hpp"
 #include "testing/fuzzing.hpp"
@@ -148,6 +149,24 @@ TEST_CASE("fuzz: suites") {
     fuzz_suite_reader(
         "s.jsonl", true,
         {R"({"args": ["a", 1, "b"], "stdin": "x", "files": {"a": "y"}})", R"({"args": "b < in.txt"})"});
+}
+
+TEST_CASE("fuzz: the sheets of spreadsheets") {
+    for (const auto& sample : std::map<std::string, std::string>{
+             {"libreoffice.ods", "content.xml"}, {"xlsxwriter.xlsx", "xl/worksheets/sheet1.xml"}}) {
+        std::vector<NamedFile> parts =
+            read_archive(testing::source_folder() / "harness/suites/cases" / sample.first);
+        std::erase_if(parts, [&](const NamedFile& part) {
+            return part.name != sample.second && part.name.stem() != "workbook" &&
+                   part.name.extension() != ".rels";
+        });
+        NamedFile& sheet = *std::ranges::find(parts, fs::path(sample.second), &NamedFile::name);
+        fuzz({sheet.bytes}, sample.first, [&](const std::string& text) {
+            sheet.bytes = text;
+            for (const Worksheet& read : read_spreadsheet(sample.first, zip_of(parts)))
+                REQUIRE(std::ranges::is_sorted(read.rows, {}, &SheetRow::number));
+        });
+    }
 }
 
 TEST_CASE("fuzz: diffs") {

@@ -68,6 +68,7 @@ TEST_CASE("the usual headers give the test and its answer, and nothing else") {
         CAPTURE(saved);
         CHECK(suite_read("s.csv", saved) == "3 4 5=scalene|");
     }
+    CHECK(suite_read("s.csv", "x8,x9,x10\n3,4,5\n") == "3 4 5|");
     CHECK(suite_read("s.csv", "id,sides\n1,3 4 5\n") == "3 4 5|");
     CHECK(suite_read("s.csv", "number,expected\n7,odd\n") == "7=odd|");
     CHECK(suite_read("s.csv", "source,output\nx,expected a number\ninput,1\n") ==
@@ -194,7 +195,13 @@ TEST_CASE("a workbook's tests are on one sheet, and its size is limited") {
     CHECK_THROWS_WITH(rows_of("s.ods", ods_of(ods_table("A", tests) + ods_table("B", tests))),
                       Contains("the sheets \"A\" and \"B\" both hold tests"));
     CHECK_THROWS_WITH(rows_of("s.ods", ods_of(ods_table("A", ods_row("<text:s text:c='4000000000'/>")))),
-                      Contains("its cells take more than 256 MiB"));
+                      Contains("it takes more than 256 MiB"));
+    const std::string far_right = "<table:table-row><table:table-cell table:number-columns-repeated='16000'/>"
+                                  "<table:table-cell><text:p>x</text:p></table:table-cell></table:table-row>";
+    CHECK_THROWS_WITH(
+        rows_of("s.ods",
+                ods_of(ods_table("A", far_right + ods_row("1", "table:number-rows-repeated='9000'")))),
+        Contains("spans more than 50 million cells"));
     CHECK_THROWS_WITH(rows_of("s.xlsx", "input,expected\n"), Contains("is not what its name says"));
 }
 

@@ -10,8 +10,9 @@ namespace pest {
 namespace {
 
 constexpr std::size_t most_part_bytes = std::size_t{64} << 20U;
-constexpr std::size_t most_cell_bytes = std::size_t{256} << 20U; // of all cells, in memory
-constexpr std::size_t most_rows = std::size_t{1} << 20U;         // these two are the formats' own
+constexpr std::size_t most_workbook_bytes = std::size_t{256} << 20U; // of its parts and its cells together
+constexpr std::size_t most_spanned_cells = 50'000'000;
+constexpr std::size_t most_rows = std::size_t{1} << 20U; // these two are the formats' own
 constexpr std::size_t most_columns = std::size_t{1} << 14U;
 
 } // namespace
@@ -34,7 +35,7 @@ SheetCell number_cell(std::string_view stored) {
     return {fmt::format("{}", *number), rounded ? "the 15-digit number" : ""};
 }
 
-XmlNode WorkbookReader::part(const fs::path& name) const {
+XmlNode WorkbookReader::part(const fs::path& name) {
     bool found = false;
     const auto is_wanted = [&](const fs::path& entry) {
         return entry == name && !std::exchange(found, true);
@@ -44,6 +45,7 @@ XmlNode WorkbookReader::part(const fs::path& name) const {
             continue;
         if (!file.problem.empty())
             refuse(fmt::format("its part {} {}", printable(name.string()), file.problem));
+        spend(file.bytes.size());
         return parse_xml(file.bytes, name_ + '/' + printable(name.string()));
     }
     return {};
@@ -68,11 +70,13 @@ void WorkbookReader::add_cell(std::size_t row, std::size_t column, const SheetCe
     if (!cell.mangled.empty())
         sheet.rows.back().mangled[column] = cell.mangled;
     sheet.width = std::max(sheet.width, width);
+    if (sheet.width * sheet.rows.size() > most_spanned_cells)
+        refuse(fmt::format("a sheet spans more than {} million cells", most_spanned_cells / 1'000'000));
 }
 
 void WorkbookReader::spend(std::size_t bytes) {
-    if (bytes > most_cell_bytes - bytes_)
-        refuse(fmt::format("its cells take more than {} MiB", most_cell_bytes >> 20U));
+    if (bytes > most_workbook_bytes - bytes_)
+        refuse(fmt::format("it takes more than {} MiB when unpacked", most_workbook_bytes >> 20U));
     bytes_ += bytes;
 }
 
@@ -88,7 +92,7 @@ std::vector<Worksheet> WorkbookReader::take_sheets() {
 std::vector<Worksheet> read_spreadsheet(const fs::path& name, std::string_view bytes) {
     WorkbookReader reader(name, bytes);
     if (!bytes.starts_with("PK\3\4"))
-        reader.refuse("it has a password, or is not what its name says");
+        reader.refuse("it is damaged, has a password, or is not what its name says");
     if (const XmlNode workbook = reader.part("xl/workbook.xml"); !workbook.name.empty())
         read_xlsx(workbook, reader);
     else if (const XmlNode content = reader.part("content.xml"); !content.name.empty())

@@ -37,11 +37,11 @@ class WorkbookReader {
   public:
     WorkbookReader(const fs::path& name, std::string_view zip) : name_(name), zip_(zip) {}
 
-    XmlNode part(const fs::path& name) const; // an empty node if there is none
+    XmlNode part(const fs::path& name); // an empty node if there is none
 
     void start_sheet(std::string_view name) { sheets_.push_back({std::string(name)}); }
     void add_cell(std::size_t row, std::size_t column, const SheetCell& cell); // rows from 1, in order
-    void spend(std::size_t bytes);                                             // on text that is made up
+    void spend(std::size_t bytes);                                             // before they are allocated
     [[noreturn]] void refuse(std::string_view cause) const;
 
     std::vector<Worksheet> take_sheets();

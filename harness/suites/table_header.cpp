@@ -79,16 +79,24 @@ HeaderEvidence evidence_of(const SheetRow& row, const std::vector<Parameter>& pa
     return evidence;
 }
 
-// Names that count up in one place, such as a, b, c or side1, side2, in any order.
+// Whether two names differ only in a number at their end, or in one letter and the next.
+bool follows(std::string_view name, std::string before) {
+    constexpr std::string_view digits = "0123456789";
+    const auto differs = std::ranges::mismatch(before, name).in1;
+    if (name != before && trim(name, digits) == trim(before, digits))
+        return true;
+    if (differs == before.end())
+        return false;
+    ++*differs;
+    return name == before;
+}
+
+// Such as a, b, c or side1, side2, in any order.
 bool is_series(std::vector<std::string> names) {
     std::ranges::sort(names);
-    for (std::size_t at = 1; at < names.size(); ++at) {
-        std::string next = names[at - 1];
-        if (const auto differs = std::ranges::mismatch(next, names[at]).in1; differs != next.end())
-            ++*differs;
-        if (next != names[at] || names[at - 1] == names[at])
+    for (std::size_t at = 1; at < names.size(); ++at)
+        if (!follows(names[at], names[at - 1]))
             return false;
-    }
     return names.size() > 1;
 }
 

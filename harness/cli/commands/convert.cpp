@@ -33,8 +33,8 @@ const RegisterCommand convert_command(
     {.name = "convert",
      .summary = "Write a suite in another form",
      .description =
-         "FROM is any suite: .txt, .csv, .tsv or .jsonl, a folder such as a libFuzzer corpus, an AFL++ "
-         "output folder, or a Test-Comp suite as a folder or a .zip.\n"
+         "FROM is any suite: .txt, .csv, .tsv, .jsonl, .xlsx or .ods, a folder of .in and .out pairs, a "
+         "libFuzzer corpus, an AFL++ output folder, or a Test-Comp suite as a folder or a .zip.\n"
          "TO's ending gives its form. A name that ends in / is a folder with a test in each file, which "
          "libFuzzer and AFL++ take as seeds, and a .zip is a Test-Comp suite. TO must not exist yet.",
      .operands = {"FROM", "TO"},
