@@ -1,6 +1,8 @@
 #include "mutation/analysis_testing.hpp"
 #include "transform/transform.hpp"
 
+#include <algorithm>
+
 TEST_CASE("the library's queries may be evaluated twice, unless they call the program's code or set errno") {
     const auto is_repeated = [](const std::string& condition) {
         const pest::Module module = pest::testing::function_module("queries.cpp", R"(#include <algorithm>

@@ -1,5 +1,7 @@
 #include "cli/views/drdr_view.hpp"
 
+#include "base/text.hpp"
+
 #include "pie/drdr_fit.hpp"
 
 namespace pest {
