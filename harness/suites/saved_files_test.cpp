@@ -55,8 +55,7 @@ TEST_CASE("the usual headers give the test and its answer, and nothing else") {
              "No,Triangle,Expected\n1,3 4 5,scalene\n",
              "test,expected,comment\n3 4 5,scalene,boundary\n",
              "a,b,c,expected,why\n3,4,5,scalene,basic\n",
-             "Test case,Side A,Side B,Side C,Expected result,Actual "
-             "result,Pass/Fail\nT1,3,4,5,scalene,x,Fail\n",
+             "Case,Side A,Side B,Side C,Expected,Actual result,Pass/Fail\nT1,3,4,5,scalene,x,Fail\n",
              "#,input1,input2,input3,Result\n1,3,4,5,scalene\n2,,,,\n",
              "Inputs,,,Output\na,b,c,expected\n3,4,5,scalene\n",
              "Test results, March\nInput (sides),Correct answer,Type\n3 4 5,scalene,normal\n",

@@ -139,6 +139,7 @@ class ColumnChooser {
 
     std::vector<std::string> names_of(const ColumnList& columns) const {
         std::vector<std::string> names;
+        names.reserve(columns.size());
         for (const std::size_t column : columns)
             names.push_back(names_[column]);
         return names;
