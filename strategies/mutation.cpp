@@ -65,8 +65,9 @@ class MutationGuided : public pest::greybox::Fuzzer {
     // Equal operands are what tells < from <=.
     void keep_if_nearer(std::size_t test, const pest::Trace& trace) {
         for (const pest::Gap& gap : trace.gaps) {
-            const int digits =
-                std::min(std::countr_zero(gap.sizes >> 32U), std::countl_zero(gap.sizes << 31U));
+            const int above_zero = std::countr_zero(gap.sizes >> pest::zero_size);
+            const int below_zero = std::countl_zero(gap.sizes << (63 - pest::zero_size));
+            const int digits = std::min(above_zero, below_zero);
             if (Nearest& nearest = nearest_[gap.branch]; digits < nearest.digits)
                 nearest = {digits, keep(test)};
         }

@@ -144,16 +144,8 @@ void replay_report(TrialContext& context, const Trial& trial, std::string_view t
     tests.add(test);
     context.batch().load(tests);
     const Verdict verdict = context.runner(outcome.variant).run().front();
-    if (!kills(verdict))
-        return;
-    if (outcome.tests_failed++ == 0) {
-        outcome.first_kill = outcome.tests;
-        outcome.first_kill_seconds = outcome.cpu_seconds;
-        outcome.verdict = verdict;
-        outcome.killing_test = test;
-    }
-    if (trial.on_failure)
-        trial.on_failure(outcome.variant, outcome.tests, verdict, test);
+    if (kills(verdict))
+        record_failure(trial, verdict, test, outcome);
 }
 
 } // namespace

@@ -76,8 +76,6 @@ GeneratorProcess::GeneratorProcess(const StrategySetup& setup, bool two_way)
     });
 }
 
-void GeneratorProcess::expect_test() { deadline_.reset(); }
-
 void GeneratorProcess::keep_errors() {
     constexpr std::size_t kept = 4096;
     std::array<char, 1U << 16U> block;
@@ -171,7 +169,7 @@ void GeneratorProcess::add_test(std::string_view line, Tests& tests) {
         refuse(fmt::format("printed no test on line {}: {}", lines_, error.what()));
     }
     ++tests_;
-    expect_test();
+    deadline_.reset();
 }
 
 void GeneratorProcess::send(std::string_view text) {

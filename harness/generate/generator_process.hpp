@@ -15,9 +15,6 @@ class GeneratorProcess {
     // Without `two_way` its standard input is empty.
     GeneratorProcess(const StrategySetup& setup, bool two_way);
 
-    // Starts the time in which the generator must give a test.
-    void expect_test();
-
     // Without its ending, and valid until the next call; none once the generator has ended well.
     std::optional<std::string_view> read_line();
     void add_test(std::string_view line, Tests& tests);

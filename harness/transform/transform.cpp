@@ -90,6 +90,9 @@ TransformPlan parse_transform_plan(std::string_view text) {
 }
 
 Transformed transform_program(const Module& module, const Program& program, const TransformPlan& plan) {
+    const auto calls_entry = [&](const SourceFile& file) {
+        return mentions_name(file.text, unqualified(program.function));
+    };
     Transformed transformed{program};
     for (SourceFile& file : transformed.program.files) {
         std::set<std::string> seen;
@@ -98,10 +101,7 @@ Transformed transform_program(const Module& module, const Program& program, cons
             ToolPasses arguments{entry ? program.function : "-", fmt::format("{}", plan.width)};
             if (program.files.size() > 1 || module.control)
                 arguments.emplace_back("shared");
-            if (std::any_of(program.files.begin() + 1, program.files.end(), [&](const SourceFile& other) {
-                    return mentions_name(other.text,
-                                         program.function.substr(program.function.rfind(':') + 1));
-                }))
+            if (std::any_of(program.files.begin() + 1, program.files.end(), calls_entry))
                 arguments.emplace_back("called");
             arguments.insert(arguments.end(), passes.begin(), passes.end());
             file.text = read_tool_notes(run_clang_tool("transform", arguments, program, file), file.path,

@@ -59,14 +59,7 @@ bool account_batch(const Trial& trial, const Tests& tests, std::span<const Verdi
         outcome.invalid += verdicts[test] == Verdict::invalid ? 1 : 0;
         if (!kills(verdicts[test]))
             continue;
-        if (outcome.tests_failed++ == 0) {
-            outcome.first_kill = outcome.tests;
-            outcome.first_kill_seconds = outcome.cpu_seconds;
-            outcome.verdict = verdicts[test];
-            outcome.killing_test = tests[test];
-        }
-        if (trial.on_failure)
-            trial.on_failure(outcome.variant, outcome.tests, verdicts[test], tests[test]);
+        record_failure(trial, verdicts[test], tests[test], outcome);
         if (trial.stop_at_kill)
             return false;
     }
@@ -211,6 +204,17 @@ struct TrialContext::State {
         }
     }
 };
+
+void record_failure(const Trial& trial, Verdict verdict, std::string_view test, VariantOutcome& outcome) {
+    if (outcome.tests_failed++ == 0) {
+        outcome.first_kill = outcome.tests;
+        outcome.first_kill_seconds = outcome.cpu_seconds;
+        outcome.verdict = verdict;
+        outcome.killing_test = test;
+    }
+    if (trial.on_failure)
+        trial.on_failure(outcome.variant, outcome.tests, verdict, test);
+}
 
 void register_external_strategy(StrategyKind kind, ExternalCampaign campaign) {
     if (external_campaigns.emplace(kind.name, std::move(campaign)).second)

@@ -40,6 +40,9 @@ struct VariantOutcome {
     std::string killing_test;
 };
 
+// Counts the outcome's latest test as one that kills, and tells the trial.
+void record_failure(const Trial& trial, Verdict verdict, std::string_view test, VariantOutcome& outcome);
+
 // Keeps a Batch and its workers from one trial to the next. One for each thread.
 class TrialContext {
   public:

@@ -1,10 +1,14 @@
 #include "trial/variant_runs.hpp"
 
+#include "trial/trial.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 namespace pest {
+
+constexpr std::size_t slices_per_job = 4;
 
 VariantRuns::VariantRuns(const Workbench& bench, const Batch& batch, unsigned jobs)
     : bench_(bench), batch_(batch), jobs_(jobs), pruning_(bench, batch),
@@ -21,7 +25,8 @@ std::vector<VariantRuns::Slice> VariantRuns::slices() const {
     for (const std::size_t variant : order) {
         const double share =
             total > 0 ? seconds_[variant] / total : std::max(1.0 / order.size(), 0.5 / jobs_);
-        const auto wanted = static_cast<std::size_t>(jobs_ == 1 ? 1 : std::ceil(share * 4 * jobs_));
+        const auto wanted =
+            static_cast<std::size_t>(jobs_ == 1 ? 1 : std::ceil(share * slices_per_job * jobs_));
         const std::size_t count = std::clamp<std::size_t>(wanted, 1, batch_.size());
         for (std::size_t slice = 0; slice < count; ++slice) {
             const std::size_t first = batch_.size() * slice / count;
@@ -50,7 +55,7 @@ void VariantRuns::run_slice(const Slice& slice) {
     // Each kept worker holds a process and descriptors; starting one again costs a millisecond.
     const std::lock_guard lock(mutex_);
     seconds_[slice.variant] += seconds;
-    if (idle_count_ < 96 + 4 * std::size_t{jobs_}) {
+    if (idle_count_ < TrialContext::most_kept + slices_per_job * jobs_) {
         idle.push_back(std::move(runner));
         ++idle_count_;
     }

@@ -82,7 +82,8 @@ float Features::note(const Trace& trace, Input& input, bool fresh, Random& rando
     const std::span sightings = gather(trace, candidate);
     candidate.fitness = fitness_of(candidate.depth, candidate.cost);
     // A fault that the model's own tests often come near has probably been found by them.
-    const float weight = fresh ? 6 : 1;
+    constexpr float weight_if_fresh = 6;
+    const float weight = fresh ? weight_if_fresh : 1;
     for (const auto& [word, all_bits, measure] : sightings) {
         for (std::uint64_t bits = all_bits; bits != 0; bits &= bits - 1) {
             const unsigned bit = std::countr_zero(bits);

@@ -1,7 +1,6 @@
 #include "cli/views/drdr_view.hpp"
 
 #include "base/text.hpp"
-
 #include "pie/drdr_fit.hpp"
 
 namespace pest {
