@@ -39,11 +39,15 @@ TEST_CASE("a new grade replaces its own student's and no other") {
 }
 
 TEST_CASE("a plain list of names shows who handed in nothing") {
-    Gradebook book{.roster =
-                       roster_from("Name;Email\nJane Doe;jd7@example.org\nPat Poe;pp@example.org\nAl Li;\n")};
+    Gradebook book{
+        .roster = roster_from(
+            "Class of 2031;\nName;Email\nJane Doe;jd7@example.org\nPat Poe;pp@example.org\nAl Li;\n")};
     add_grades(book, {grade_for("JD7", 1), grade_for("poepat_5_6_a.csv", 2), grade_for("zed", 3)});
     CHECK(scores_in(book) == "JD7=1 poepat=2 zed=3 Al Li=none ");
     CHECK(contains(gradebook_rows(fare_lab(), book)[2].problem, "cannot be matched"));
+    const auto found = find_in_roster(roster_from("name,id\nAnn,11\n"), {{"11"}, {"1_1"}});
+    CHECK(found[0].students.size() == 1);
+    CHECK(found[1].students.empty());
     CHECK_THROWS_WITH(roster_from("a,b\n1,2\n"), doctest::Contains("is not a roster"));
 }
 

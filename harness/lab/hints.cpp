@@ -21,8 +21,10 @@ std::string quoted_around(std::string_view answer, std::size_t at) {
     if (at - start > longest_quoted_answer / 2)
         start = std::min(at, answer.find(' ', at - longest_quoted_answer / 2));
     const std::string_view rest = answer.substr(start, answer.find('\n', at) - start);
-    if (start == answer.size())
+    if (start == answer.size() || answer == "\n")
         return "nothing";
+    if (rest.empty() && start == line_start)
+        return "an empty line";
     return fmt::format("\"{}{}\"", start == line_start ? "" : "...",
                        printable(abridged(rest, longest_quoted_answer)));
 }
@@ -37,7 +39,7 @@ std::optional<std::string> symptom_hint(const Answer& right, const Answer& fault
         return std::nullopt;
     const std::size_t at = std::ranges::mismatch(right_text, faulty_text).in1 - right_text.begin();
     return fmt::format(
-        "On a small test that finds it, the faulty version says {} where the right one says {}.",
+        "On a small test that finds it, the faulty version gives {} where the right one gives {}.",
         quoted_around(faulty_text, at), quoted_around(right_text, at));
 }
 

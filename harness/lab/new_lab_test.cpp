@@ -40,7 +40,7 @@ TEST_CASE("a lab on long answers fits a spreadsheet, and a part of an answer ear
     Lab lab = read_lab(files / "lab");
     CHECK(lab.faults.size() == 2);
     CHECK(contains(made.notes.at(0), "left out far"));
-    CHECK(made.examples == 1);
+    CHECK(made.examples == 2); // the template has another, which finds nothing
     CHECK(made.examples_score == 50);
     CHECK(grade_of_text(lab, read_file(files / "lab/handout/tests.csv")).valid_tests == 1);
 
@@ -74,7 +74,7 @@ TEST_CASE("fresh faults leave little to guessing, and their hints lead to a test
     CHECK(made.random_score < 40);
     for (const LabFault& fault : made.lab.faults) {
         REQUIRE(fault.hints.size() == 2);
-        CHECK(contains(fault.hints[0], "where the right one says"));
+        CHECK(contains(fault.hints[0], "where the right one gives"));
         const std::vector<std::string_view> near = split_words(split(fault.hints[1], '"').at(1));
         const int age = parse_number<int>(near.at(0)).value();
         const int member = parse_number<int>(near.at(1)).value();

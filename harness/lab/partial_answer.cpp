@@ -24,7 +24,8 @@ std::size_t next_gap(std::string_view text) {
 std::size_t right_opening(std::string_view expected, const std::vector<std::string_view>& units,
                           char separator, std::string_view answer, bool gaps_allowed) {
     const auto is_right = [&](std::string_view last) {
-        const std::string opening = std::string(expected.data(), last.data() + last.size()) + separator;
+        const std::string opening =
+            std::string(expected.substr(0, last.end() - expected.begin())) + separator;
         return gaps_allowed ? PartialAnswer(opening + std::string(gap_dots)).describes(answer)
                             : (std::string(answer) + separator).starts_with(opening);
     };
@@ -73,15 +74,15 @@ bool PartialAnswer::states_nothing() const {
     return std::ranges::all_of(pieces_, [](const Piece& piece) { return trim(piece.text).empty(); });
 }
 
-bool PartialAnswer::describes(std::string_view answer) const {
-    if (!has_gaps())
-        return answer == pieces_[0].text;
-    if (!pieces_[0].stands_at(answer, 0))
+bool PartialAnswer::fit(const std::vector<Piece>& pieces, std::string_view answer) {
+    if (pieces.size() == 1)
+        return answer == pieces[0].text;
+    if (!pieces[0].stands_at(answer, 0))
         return false;
     // Each piece takes its earliest place, which leaves the most room for the rest.
-    std::size_t from = pieces_[0].text.size();
-    for (std::size_t index = 1; index + 1 < pieces_.size(); ++index) {
-        const Piece& piece = pieces_[index];
+    std::size_t from = pieces[0].text.size();
+    for (std::size_t index = 1; index + 1 < pieces.size(); ++index) {
+        const Piece& piece = pieces[index];
         std::size_t at = answer.find(piece.text, from);
         while (at != answer.npos && !piece.stands_at(answer, at))
             at = answer.find(piece.text, at + 1);
@@ -89,9 +90,28 @@ bool PartialAnswer::describes(std::string_view answer) const {
             return false;
         from = at + piece.text.size();
     }
-    const Piece& last = pieces_.back();
+    const Piece& last = pieces.back();
     return from + last.text.size() <= answer.size() &&
            last.stands_at(answer, answer.size() - last.text.size());
+}
+
+bool PartialAnswer::describes(std::string_view answer) const {
+    // A gap at either end may stand for nothing, and then the answer has lost the white space beside it.
+    for (const bool from_start : {false, true})
+        for (const bool to_end : {false, true}) {
+            std::vector<Piece> pieces = pieces_;
+            if (from_start && pieces.size() > 1 && pieces.front().text.empty()) {
+                pieces.erase(pieces.begin());
+                pieces.front().text.erase(0, pieces.front().text.find_first_not_of(white_space));
+            }
+            if (to_end && pieces.size() > 1 && pieces.back().text.empty()) {
+                pieces.pop_back();
+                pieces.back().text.erase(pieces.back().text.find_last_not_of(white_space) + 1);
+            }
+            if (fit(pieces, answer))
+                return true;
+        }
+    return false;
 }
 
 std::string where_answer_differs(std::string_view expected, std::string_view answer, bool gaps_allowed) {

@@ -15,7 +15,7 @@ class PartialAnswer {
 
     bool has_gaps() const { return pieces_.size() > 1; }
     bool states_nothing() const;
-    bool describes(std::string_view answer) const;
+    bool describes(std::string_view answer) const; // which is trimmed
 
   private:
     enum class Edge { anywhere, word, line };
@@ -26,6 +26,8 @@ class PartialAnswer {
 
         bool stands_at(std::string_view answer, std::size_t at) const;
     };
+
+    static bool fit(const std::vector<Piece>& pieces, std::string_view answer);
 
     std::vector<Piece> pieces_; // with a gap between each two
 };

@@ -16,6 +16,7 @@ TEST_CASE("a gap stands for any text, and keeps the edges of words and lines") {
           "... 6 at 2 ... 4 at 1 ...", "... 150 ... 150", "1 start up"})
         CHECK_FALSE_MESSAGE(PartialAnswer(part).describes(log), std::string(part));
     CHECK(PartialAnswer("...\n ... ").states_nothing());
+    CHECK(PartialAnswer("...\n  1\n1 2 1\n\n...").describes("1\n1 2 1"));
     CHECK_FALSE(PartialAnswer("ab...ba").describes("aba"));
 }
 

@@ -11,15 +11,52 @@ namespace {
 
 using RosterRows = std::vector<std::vector<std::string>>;
 
+const std::vector<const char*> name_headings{"name", "student", "full name", "username", "login", "email"};
+
+// From the header on, which may have a title above it. Each has the header's width, and its cells are
+// trimmed.
+RosterRows roster_rows(const fs::path& file) {
+    RosterRows rows = read_table(file);
+    for (std::vector<std::string>& row : rows)
+        for (std::string& cell : row)
+            cell = std::string(trim(cell));
+    std::erase_if(rows, [](const auto& row) { return join(row, "").empty(); });
+    if (rows.empty())
+        fail("{}: is empty", file.string());
+    const auto is_heading = [](const std::string& cell) {
+        const std::string name = lower_case(cell);
+        return name == "identifier" || name == "id" || std::ranges::count(name_headings, name) > 0;
+    };
+    if (const auto header =
+            std::ranges::find_if(rows, [&](const auto& row) { return std::ranges::any_of(row, is_heading); });
+        header != rows.end())
+        rows.erase(rows.begin(), header);
+    for (std::vector<std::string>& row : rows)
+        row.resize(rows[0].size());
+    return rows;
+}
+
+// Two numbers stay apart, so that 1_1 is not the student with the id 11.
 std::string letters_and_digits(std::string_view text) {
-    std::string kept = lower_case(text);
-    std::erase_if(kept, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
+    std::string kept;
+    bool after_gap = false;
+    for (const unsigned char byte : lower_case(text)) {
+        const bool is_gap = byte < 0x80 && std::isalnum(byte) == 0;
+        if (after_gap && std::isdigit(byte) != 0 && !kept.empty() &&
+            is_all_digits(kept.substr(kept.size() - 1)))
+            kept += ' ';
+        if (!is_gap)
+            kept += static_cast<char>(byte);
+        after_gap = is_gap;
+    }
     return kept;
 }
 
 void add_aliases(const Roster& roster, Enrolled& student) {
     const std::string_view name = student.name;
-    std::vector<std::string> aliases{student.name, student.id};
+    std::vector<std::string> aliases{student.name};
+    if (roster.platform != Platform::moodle) // whose numbers no student knows
+        aliases.push_back(student.id);
     if (const std::size_t last = name.find(',') != name.npos ? name.find(',') : name.rfind(' ');
         last != name.npos)
         aliases.push_back(std::string(name.substr(last)).append(name.substr(0, last)));
@@ -43,16 +80,15 @@ void read_canvas_students(const RosterRows& rows, Roster& roster) {
     const std::size_t id = *roster.column("id");
     for (const std::vector<std::string>& row : rows) {
         const std::string name = id == 1 ? row[0] : row[0] + ", " + row[1];
-        if (trim(row[0]) == "Points Possible")
+        if (row[0] == "Points Possible")
             roster.points_possible = row;
-        else if (is_all_digits(trim(row[id])) && name != "Student, Test") // which is the teacher's own view
-            roster.students.push_back({.name = name, .id = std::string(trim(row[id])), .cells = row});
+        else if (is_all_digits(row[id]) && name != "Student, Test") // which is the teacher's own view
+            roster.students.push_back({.name = name, .id = row[id], .cells = row});
     }
 }
 
 // Of "Participant 77", in any language.
 std::string participant_number(std::string_view identifier) {
-    identifier = trim(identifier);
     const std::size_t word_end = identifier.find_last_not_of("0123456789");
     return std::string(word_end == identifier.npos ? "" : identifier.substr(word_end + 1));
 }
@@ -62,13 +98,18 @@ std::optional<std::size_t> moodle_grade_column(const RosterRows& rows, const Ros
     if (rows.empty() ||
         std::ranges::any_of(rows, [](const auto& row) { return participant_number(row[0]).empty(); }))
         return std::nullopt;
-    if (roster.column("identifier") == 0U && roster.column("grade"))
-        return roster.column("grade");
+    if (roster.column("identifier"))
+        return roster.column("identifier") == 0U ? roster.column("grade") : std::nullopt;
     constexpr std::size_t columns_after_maximum = 2; // whether it can be changed, and when it last was
-    for (std::size_t maximum = roster.header.size() - 1; maximum > 2; --maximum)
-        if (maximum + columns_after_maximum < roster.header.size() && exported_number(rows[0][maximum]) &&
-            std::ranges::all_of(rows, [&](const auto& row) { return row[maximum] == rows[0][maximum]; }))
+    for (std::size_t maximum = 3; maximum + columns_after_maximum < roster.header.size(); ++maximum) {
+        const auto fits = [&](const std::vector<std::string>& row) {
+            return row[maximum] == rows[0][maximum] && exported_number(row[maximum]) &&
+                   (row[maximum - 1].empty() || exported_number(row[maximum - 1])) &&
+                   !row[maximum + 1].empty() && !exported_number(row[maximum + 1]);
+        };
+        if (std::ranges::all_of(rows, fits))
             return maximum - 1;
+    }
     return std::nullopt;
 }
 
@@ -86,7 +127,7 @@ void read_moodle_students(const RosterRows& rows, Roster& roster) {
 
 void read_listed_students(const RosterRows& rows, Roster& roster) {
     std::optional<std::size_t> name;
-    for (const char* heading : {"name", "student", "full name", "username", "login", "email"})
+    for (const char* heading : name_headings)
         name = name ? name : roster.column(heading);
     if (!name)
         fail("{}: is not a roster; give the gradebook that Canvas exports, the grading worksheet of a Moodle "
@@ -94,9 +135,8 @@ void read_listed_students(const RosterRows& rows, Roster& roster) {
              roster.file);
     const std::optional<std::size_t> id = roster.column("id");
     for (const std::vector<std::string>& row : rows)
-        roster.students.push_back({.name = std::string(trim(row[*name])),
-                                   .id = std::string(id ? trim(row[*id]) : ""),
-                                   .cells = row});
+        if (!row[*name].empty())
+            roster.students.push_back({.name = row[*name], .id = id ? row[*id] : "", .cells = row});
 }
 
 // By its heading, or in another language by holding the name of a group that handed in.
@@ -128,7 +168,7 @@ Recipients recipients_of(const Owner& owner, const Roster& roster, const std::ve
         const bool in_other_group = !groups.empty() && !owner.name.starts_with(groups[index] + '-') &&
                                     !student.aliases.contains(alias);
         if (!owner.id.empty() && student.id == owner.id && !is_anonymous(owner) && !in_other_group &&
-            (by_id || roster.platform == Platform::none))
+            (by_id || roster.platform == Platform::none || owner.platform == Platform::none))
             numbered.students.push_back(index);
         if (!by_id && student.aliases.contains(alias))
             named.students.push_back(index);
@@ -142,7 +182,7 @@ Recipients recipients_of(const Owner& owner, const Roster& roster, const std::ve
 
 std::optional<std::size_t> Roster::column(std::string_view name) const {
     for (std::size_t index = 0; index < header.size(); ++index)
-        if (lower_case(trim(header[index])) == name)
+        if (lower_case(header[index]) == name)
             return index;
     return std::nullopt;
 }
@@ -154,14 +194,11 @@ std::optional<double> exported_number(std::string cell) {
 
 Roster read_roster(const fs::path& file) {
     Roster roster{.file = file.string(), .bytes = read_file(file)};
-    RosterRows rows = read_table(file);
-    std::erase_if(rows, [](const auto& row) { return trim(join(row, "")).empty(); });
-    if (rows.empty())
-        fail("{}: is empty", roster.file);
+    RosterRows rows = roster_rows(file);
     roster.header = rows[0];
     rows.erase(rows.begin());
-    for (std::vector<std::string>& row : rows)
-        row.resize(roster.header.size());
+    if (roster.column("identifier") == 0U)
+        std::erase_if(rows, [](const auto& row) { return participant_number(row[0]).empty(); });
 
     if (is_canvas_header(roster)) {
         roster.platform = Platform::canvas;
@@ -170,6 +207,9 @@ Roster read_roster(const fs::path& file) {
         roster.platform = Platform::moodle;
         roster.grade_column = *grade;
         read_moodle_students(rows, roster);
+    } else if (roster.column("sis login id") || roster.column("last modified (grade)")) {
+        fail("{}: has no students, or not the columns that it was exported with; export it again",
+             roster.file);
     } else {
         read_listed_students(rows, roster);
     }

@@ -53,8 +53,7 @@ std::string constant_slip(std::string_view right, std::string_view wrong) {
     if (new_number && (old_number ? std::abs(*old_number - *new_number) == 1 : std::abs(*new_number) > 1))
         return "A count, a position or a limit is off by one, so try the first, the last and one beyond.";
     if (wrong == "true" || wrong == "false")
-        return "A flag is set the wrong way in one case, so follow that case with something that depends on "
-               "it.";
+        return "A yes-or-no is the wrong way round in one case, so check what follows from each case.";
     const bool named = !wrong.empty() && (std::isalpha(static_cast<unsigned char>(wrong[0])) != 0);
     return named ? "One case is taken for another, so try each way of getting each kind of result." : "";
 }

@@ -206,18 +206,29 @@ std::optional<LabExample> TestPool::template_example(const std::vector<KillSet>&
                 tests_[test].size() + answer.size() <= longest)
                 candidates.push_back(test);
     };
-    constexpr std::size_t from_suites = 3;
-    constexpr std::size_t from_random = 50;
-    take(random_ + witnesses, examples_end_, from_suites);
-    if (candidates.empty())
-        take(0, random_, from_random);
-    if (candidates.empty())
-        return std::nullopt;
-    const std::size_t chosen = std::ranges::min(candidates, {}, [&](std::size_t test) {
+    const auto faults_found = [&](std::size_t test) -> std::size_t {
         return std::ranges::count_if(
             kills, [&](const KillSet& set) { return std::ranges::binary_search(set, test); });
-    });
-    return LabExample{std::string(tests_[chosen]), oracle_text(batch_, chosen)};
+    };
+    constexpr std::size_t first_choices = 3;
+    constexpr std::size_t all_choices = 200;
+    const auto earns_half = [&](std::size_t test) { return 2 * faults_found(test) >= kills.size(); };
+    take(random_ + witnesses, examples_end_, first_choices);
+    const std::size_t ordinary = candidates.size();
+    if (std::ranges::all_of(candidates, earns_half)) {
+        take(random_ + witnesses, examples_end_, all_choices / 2);
+        take(0, random_, all_choices);
+    }
+    if (ordinary > 0 && std::ranges::all_of(candidates, earns_half)) // an odd test would gain nothing
+        candidates.resize(ordinary);
+    if (candidates.empty())
+        return std::nullopt;
+    const std::size_t chosen = std::ranges::min(candidates, {}, faults_found);
+    const Answer answer = batch_.oracle_answer(chosen);
+    const std::string text = oracle_text(batch_, chosen);
+    // The first line keeps its indent, so that the example looks like what the program gives.
+    const std::string& whole = trim(answer.output) == text ? answer.output : answer.value;
+    return LabExample{std::string(tests_[chosen]), whole.substr(0, whole.find(text)) + text};
 }
 
 } // namespace pest

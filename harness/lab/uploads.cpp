@@ -38,7 +38,7 @@ struct CanvasAssignment {
 std::vector<CanvasAssignment> canvas_assignments(const Roster& roster) {
     std::vector<CanvasAssignment> assignments;
     for (std::size_t column = *roster.column("section") + 1; column < roster.header.size(); ++column) {
-        const std::string_view heading = trim(roster.header[column]);
+        const std::string_view heading = roster.header[column];
         const std::size_t open = heading.rfind(" (");
         if (open == heading.npos || !heading.ends_with(')') ||
             (!roster.points_possible.empty() && !exported_number(roster.points_possible[column])))
@@ -66,7 +66,7 @@ std::optional<std::size_t> canvas_column(const Lab& lab, const Gradebook& book) 
     }
     if (named.size() == 1)
         return named[0];
-    if (assignments.empty())
+    if (assignments.empty() && !is_all_digits(book.assignment))
         return std::nullopt;
     const auto is_unmarked = [&](const Enrolled& student) {
         return !exported_number(student.cells[assignments[0].column]);
@@ -94,7 +94,7 @@ std::string canvas_marks(const Lab& lab, const Gradebook& book, const std::vecto
                        line({"Points Possible"}, points_text(lab.points));
     for (const auto& [student, grade] : marked_students(rows)) {
         const std::vector<std::string>& cells = roster.students[student].cells;
-        const bool excused = column && lower_case(trim(cells[*column])) == "ex";
+        const bool excused = column && lower_case(cells[*column]) == "ex";
         text += excused ? "" : line(cells, points_text(*grade->score));
     }
     return text;
@@ -128,7 +128,7 @@ std::string moodle_marks(const Lab& lab, const Roster& roster, const std::vector
         cells[roster.grade_column] = points_text(*grade->score);
         if (maximum.find(',') != maximum.npos)
             std::ranges::replace(cells[roster.grade_column], '.', ',');
-        if (comments && (trim(cells[*comments]).empty() || cells[*comments].starts_with("Score: ")))
+        if (comments && (cells[*comments].empty() || cells[*comments].starts_with("Score: ")))
             cells[*comments] = moodle_comment(grade->feedback); // but the instructor's own words stay
         text += text_row(cells);
     }

@@ -37,8 +37,8 @@ void print_lab_summary(const LabSummary& summary) {
              "design more");
     if (summary.examples_score >= high_for_examples * lab.points)
         note(fmt::format(
-            "the handout's own examples earn half marks or more; take some out of {}, then run pest "
-            "lab update",
+            "the handout's own examples earn half marks or more; take some out of {} or change the "
+            "example in lab.toml, then run pest lab update",
             (lab.folder / "module/spec.md").string()));
 }
 
