@@ -4,7 +4,8 @@
 
 namespace pest {
 
-// For the instructor, in HTML: the spread of scores, the faults most missed, and whom to look at.
+// For the instructor, in HTML: the spread of scores, the faults most missed, whom to look at, and each
+// student.
 std::string class_page(const Lab& lab, const std::vector<GradebookRow>& rows);
 
 } // namespace pest
