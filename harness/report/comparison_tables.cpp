@@ -1,4 +1,5 @@
-// The tables of the Comparisons view: a result folder's own, and three more that its diagrams need.
+// The tables of the Comparisons view: a result folder's own, and those that its diagrams and lists need.
+#include "generate/strategy_spec.hpp"
 #include "report/page_tables.hpp"
 #include "report/study_tables.hpp"
 
@@ -39,6 +40,60 @@ Table prediction_points(const Figures& figures) {
     return table;
 }
 
+Table fit_table(const Figures& figures) {
+    Table table = table_with({"module", "variants", "spearman", "spearman_p"});
+    for (const PredictionFit& fit : figures.fits)
+        table.add({fit.module, fit.spearman.count, fit.spearman.r, quoted_p(fit.spearman)});
+    return table;
+}
+
+// A row for each module that some strategy ran, after one for all of them.
+Table answer_table(const Figures& figures) {
+    Table table = table_with({"module", "answer"});
+    table.add({"", plain_answer(figures)});
+    for (const StudyModule& module : figures.manifest.modules)
+        if (module.skipped_by.size() < figures.manifest.plan.strategies.size())
+            table.add({module.name, plain_answer(figures, module.name)});
+    return table;
+}
+
+// Format 1 kept no descriptions. The module has them, if it is still at hand and unchanged.
+std::vector<StudyFault> described_faults(const Manifest& manifest, std::size_t index) {
+    std::vector<StudyFault> faults = manifest.modules[index].faults;
+    if (manifest.format > 1)
+        return faults;
+    try {
+        const std::string& typed = manifest.plan.modules[index];
+        const fs::path own = manifest.plan.folder / typed;
+        std::error_code absent;
+        const Module module = with_domain(load_module(fs::is_directory(own, absent) ? own.string() : typed),
+                                          {.domain = manifest.plan.domain});
+        if (module_hash(module) == manifest.modules[index].hash && module.variants.size() == faults.size())
+            for (std::size_t fault = 0; fault < faults.size(); ++fault)
+                faults[fault].description = module.variants[fault].description;
+    } catch (const Error&) {
+        return faults;
+    }
+    return faults;
+}
+
+Table fault_table(const Figures& figures) {
+    Table table = table_with({"module", "variant", "class", "class_title", "description"});
+    for (std::size_t module = 0; module < figures.manifest.modules.size(); ++module)
+        for (const StudyFault& fault : described_faults(figures.manifest, module))
+            table.add({figures.manifest.modules[module].name, fault.name, fault.fault_class,
+                       class_title(figures, fault.fault_class), fault.description});
+    return table;
+}
+
+Table significant_fault_pairs(const Figures& figures) {
+    Table table = table_with({"module", "variant", "a", "b", "p_holm"});
+    for (const FaultPair& pair : figures.fault_pairs)
+        if (pair.test && pair.test->significant())
+            table.add({pair.module, pair.variant, pair.a, pair.b, pair.test->p_holm});
+    return table;
+}
+
 } // namespace
 
 std::vector<Interval> rank_groups(const Friedman& ranking) {
@@ -56,23 +111,31 @@ std::vector<Interval> rank_groups(const Friedman& ranking) {
 }
 
 void add_study_tables(PageTables& tables, const std::vector<StudyReport>& studies) {
-    tables["studies"] = table_with({"study", "answer", "trials", "budget", "unit", "seed"});
+    tables["studies"] = table_with({"study", "trials", "budget", "unit", "seed"});
+    tables["studied"] = table_with({"study", "module"});
     for (std::size_t index = 0; index < studies.size(); ++index) {
         const Figures& figures = studies[index].figures;
         const Plan& plan = figures.manifest.plan;
         const auto own = [&](std::string_view name) -> Table& {
             return tables[fmt::format("study/{}/{}", index, name)];
         };
-        tables["studies"].add({studies[index].name, plain_answer(figures), plan.trials, figures.budget,
-                               figures.unit, std::to_string(plan.seed)});
-        constexpr std::array shown{"strategies",      "modules",     "classes",    "ranks",  "survival",
-                                   "survival_curves", "kill_curves", "prediction", "skipped"};
+        tables["studies"].add({studies[index].name, trials_in_words(figures), figures.budget, figures.unit,
+                               std::to_string(plan.seed)});
+        for (const StudyModule& module : figures.manifest.modules)
+            if (module.skipped_by.size() < plan.strategies.size())
+                tables["studied"].add({studies[index].name, module.name});
+        constexpr std::array shown{"strategies", "modules",         "classes",     "ranks",
+                                   "survival",   "survival_curves", "kill_curves", "skipped"};
         for (StudyTable& table : data_tables(figures))
             if (std::ranges::count(shown, table.name) > 0)
                 own(table.name) = std::move(table.table);
         own("effects") = effect_matrix(figures);
         own("rank_groups") = rank_group_table(figures);
         own("predictions") = prediction_points(figures);
+        own("prediction") = fit_table(figures);
+        own("answers") = answer_table(figures);
+        own("faults") = fault_table(figures);
+        own("significant") = significant_fault_pairs(figures);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "corpus/module_files.hpp"
 #include "corpus/program_files.hpp"
+#include "report/answer_difference.hpp"
 #include "report/markdown.hpp"
 #include "report/page_tables.hpp"
 
@@ -11,33 +12,40 @@
 namespace pest {
 namespace {
 
-std::string lines_to_show(std::string_view bytes) {
+std::string lines_to_show(std::string_view bytes, std::size_t offset_to_show = 0) {
     constexpr std::size_t most_bytes = 4000;
-    return abridged(printable(bytes, "\n"), most_bytes);
+    return printable(excerpt_around(bytes, offset_to_show, most_bytes), "\n");
 }
 
-std::string answer_to_show(const Answer& answer, bool whole_program) {
+std::string whole_answer(const Answer& answer, bool whole_program) {
     std::vector<std::string> parts{
         answer.output, whole_program && !answer.value.empty() ? "exit status " + answer.value : answer.value,
         answer.detail};
     std::erase(parts, "");
-    return lines_to_show(join(parts, "\n"));
+    return join(parts, "\n");
 }
 
-void add_variant_rows(Table& table, const ModuleReport& report) {
+void add_variant_rows(PageTables& tables, const ModuleReport& report) {
     const Module& module = report.kills.module;
     for (std::size_t index = 0; index < module.variants.size(); ++index) {
         const Variant& variant = module.variants[index];
         std::vector<Table::Cell> row{module.name, variant.name, variant.description,
                                      variant_diff(module, variant)};
-        if (const std::optional<WitnessAnswers>& answers = report.witnesses[index])
+        if (const std::optional<WitnessAnswers>& answers = report.witnesses[index]) {
+            const std::string right = whole_answer(answers->oracle, module.whole_program());
+            const std::string wrong = whole_answer(answers->variant, module.whole_program());
+            const std::optional<AnswerDifference> first = first_difference(right, wrong);
+            const std::size_t offset = first ? first->offset : 0;
             row.insert(row.end(), {module.whole_program() ? test_text(*variant.witness, true)
                                                           : lines_to_show(*variant.witness),
-                                   answer_to_show(answers->oracle, module.whole_program()),
-                                   answer_to_show(answers->variant, module.whole_program()),
+                                   lines_to_show(right, offset), lines_to_show(wrong, offset),
                                    name_of(answers->variant.verdict)});
-        row.resize(table.columns.size());
-        table.add(std::move(row));
+            if (first)
+                tables["differences"].add({module.name, variant.name, first->line, first->column,
+                                           first->shared, first->left, first->right});
+        }
+        row.resize(tables["variants"].columns.size());
+        tables["variants"].add(std::move(row));
     }
 }
 
@@ -86,6 +94,7 @@ void add_corpus_tables(PageTables& tables, const std::vector<ModuleReport>& modu
     tables["oracles"] = table_with({"module", "file", "text"});
     tables["variants"] = table_with(
         {"module", "variant", "fault", "diff", "witness", "oracle_answer", "variant_answer", "verdict"});
+    tables["differences"] = table_with({"module", "variant", "line", "column", "shared", "left", "right"});
     for (const ModuleReport& report : modules) {
         const Module& module = report.kills.module;
         const fs::path spec = module.folder / "spec.md";
@@ -96,7 +105,7 @@ void add_corpus_tables(PageTables& tables, const std::vector<ModuleReport>& modu
             for (const SourceFile& file : *files)
                 tables["oracles"].add({module.name, file.path.lexically_relative(module.folder).string(),
                                        without_bom(file.text)});
-        add_variant_rows(tables["variants"], report);
+        add_variant_rows(tables, report);
     }
     tables["taxonomies"] = table_with({"taxonomy", "title"});
     tables["classes"] = table_with({"taxonomy", "class", "title", "parent"});

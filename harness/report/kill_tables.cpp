@@ -76,10 +76,10 @@ void add_class_kills(Table& table, const KillScope& scope, const Taxonomy& taxon
 void add_scope(PageTables& tables, const KillScope& scope, const std::vector<Taxonomy>& taxonomies) {
     for (const StrategyKills& column : scope.strategies) {
         const StrategySpec& spec = column.strategy;
-        const Correlation fit = column.rank_correlation();
+        const Correlation fit = column.rank_correlation(spearman_test);
         tables["strategies"].add({scope.name, spec.name, spec.definition, spec.sets,
                                   spec.size == Setup::unlimited ? Table::Cell() : spec.size, fit.count, fit.r,
-                                  fit.p});
+                                  quoted_p(fit)});
         std::vector<std::size_t> everyone(column.variants.size());
         std::iota(everyone.begin(), everyone.end(), 0);
         add_kill_row(tables["total_kills"], {scope.name}, spec, column.pooled(everyone));

@@ -17,6 +17,9 @@ void add_kill_tables(PageTables& tables, const std::vector<ModuleReport>& module
 void add_source_tables(PageTables& tables, const std::vector<SourceReport>& sources);
 void add_study_tables(PageTables& tables, const std::vector<StudyReport>& studies);
 
+// Empty unless the test could have reached significance.
+Table::Cell quoted_p(const Correlation& fit);
+
 // A code and the classes that enclose it, outermost first.
 std::vector<std::string> class_path(const Taxonomy& taxonomy, const std::string& code);
 

@@ -75,7 +75,7 @@ Table strategy_overview(const Figures& figures) {
 
 // A strategy that ran only some of the group's faults is marked, and so is one with invalid tests.
 Table::Cell group_cell(const Score& score, std::size_t faults) {
-    const Table::Cell share =
+    Table::Cell share =
         score.faults == faults ? percent_cell(score.share.mean) : share_of(score.share.mean, score.faults);
     if (score.invalid_share == 0.0)
         return share;

@@ -41,6 +41,10 @@ Table table_with(std::initializer_list<const char*> columns) {
     return table;
 }
 
+Table::Cell quoted_p(const Correlation& fit) {
+    return can_be_significant(fit.least_p) ? fit.p : Table::Cell();
+}
+
 void check_report_file(const fs::path& file) {
     if (!fs::exists(blank_page()))
         fail(

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "pie/drdr_fit.hpp"
 #include "report/page_tables.hpp"
+#include "report/survivors.hpp"
 
 #include <algorithm>
 
@@ -29,12 +30,15 @@ Table source_lines(const SourceReport& source) {
         const SourceSpan& span = mutant_home(source.metamutant, source.metamutant.mutants[index]);
         lines[{span.file, span.line}].mutants.outcomes.push_back(source.mutation->outcomes[index]);
     }
-    Table table = table_with(
-        {"file", "line", "execution", "infection", "propagation", "sensitivity", "score", "survivors"});
-    for (const auto& [place, line] : lines)
+    Table table = table_with({"file", "line", "execution", "infection", "propagation", "sensitivity", "score",
+                              "survivors", "unreached"});
+    for (const auto& [place, line] : lines) {
+        const std::size_t unreached = line.mutants.count(MutantStatus::unreached);
         table.add({source.file_names[place.first], place.second, line.pie.execution, line.pie.infection,
                    line.pie.propagation, line.pie.sensitivity, line.mutants.score().rate(),
-                   source.mutation ? line.mutants.count(MutantStatus::survived) : Table::Cell()});
+                   source.mutation ? line.mutants.count(MutantStatus::survived) + unreached : Table::Cell(),
+                   source.mutation ? unreached : Table::Cell()});
+    }
     return table;
 }
 
@@ -86,11 +90,18 @@ Table source_mutants(const SourceReport& source) {
         for (const LocationFigures& location : source.pie->locations)
             for (const MutantInfection& mutant : location.mutants)
                 infection[mutant.mutant] = mutant.tests.rate();
-    Table table = table_with({"id", "file", "line", "operator", "original", "replacement", "status",
-                              "infection", "before", "after"});
+    std::vector<std::optional<std::size_t>> ranks(infection.size());
+    std::size_t ranked = 0;
+    if (source.mutation)
+        for (const std::size_t index : ranked_survivors(source.metamutant, *source.mutation))
+            ranks[index] = ++ranked;
+    Table table =
+        table_with({"id", "file", "line", "operator", "original", "replacement", "status", "infection",
+                    "before", "after", "function", "change_line", "change_column", "rank", "why"});
     for (std::size_t index = 0; index < infection.size(); ++index) {
         const Mutant& mutant = source.metamutant.mutants[index];
-        const SourceSpan& span = mutant_home(source.metamutant, mutant);
+        const Location& location = source.metamutant.locations[mutant.location];
+        const SourceSpan& span = location.span;
         if (source.mutation && source.mutation->outcomes[index].status == MutantStatus::uncompilable)
             continue;
         const auto [before, after] = mutant_surroundings(source.metamutant, mutant);
@@ -98,7 +109,9 @@ Table source_mutants(const SourceReport& source) {
                    abridged(mutant.original, code_bytes_shown),
                    abridged(mutant.replacement, code_bytes_shown),
                    source.mutation ? name_of(source.mutation->outcomes[index].status) : Table::Cell(),
-                   infection[index], before, after});
+                   infection[index], before, after, source.metamutant.functions[location.function].name,
+                   mutant.span.line, mutant.span.column, ranks[index],
+                   ranks[index] ? why_alive(location, source.mutation->outcomes[index]) : Table::Cell()});
     }
     return table;
 }
@@ -119,9 +132,14 @@ std::vector<Table::Cell> source_summary(const SourceReport& source) {
     for (const StrategySpec& strategy : source.strategies)
         names.push_back(strategy.name);
     const auto valid = [](const auto& result) { return result.tests - result.invalid - result.unstable; };
-    const Correlation fit =
-        source.pie ? fit_to_drdr(drdr_points(source.metamutant, *source.pie), &DrdrPoint::infection).linear
-                   : Correlation();
+    std::vector<double> drdr;
+    std::vector<double> infection;
+    for (const DrdrPoint& point :
+         source.pie ? drdr_points(source.metamutant, *source.pie) : std::vector<DrdrPoint>()) {
+        drdr.push_back(point.drdr);
+        infection.push_back(point.infection.value());
+    }
+    const Correlation fit = pearson_test(drdr, infection);
     const Share score = source.mutation ? source.mutation->score() : Share();
     return {source.name,
             join(names, ", "),
@@ -131,15 +149,16 @@ std::vector<Table::Cell> source_summary(const SourceReport& source) {
             score.rate(),
             fit.count,
             fit.r,
-            fit.p,
-            source.mutation ? source.mutation->count(MutantStatus::uncompilable) : 0};
+            quoted_p(fit),
+            source.mutation ? source.mutation->count(MutantStatus::uncompilable) : 0,
+            source.pie ? 1 : 0};
 }
 
 } // namespace
 
 void add_source_tables(PageTables& tables, const std::vector<SourceReport>& sources) {
     tables["sources"] = table_with({"source", "strategies", "tests", "mutants", "killed", "score",
-                                    "drdr_locations", "drdr_r", "drdr_p", "left_out"});
+                                    "drdr_locations", "drdr_r", "drdr_p", "left_out", "has_pie"});
     for (std::size_t index = 0; index < sources.size(); ++index) {
         const SourceReport& source = sources[index];
         const auto own = [&](const char* name) -> Table& {

@@ -48,7 +48,7 @@ Kills StrategyKills::pooled(const std::vector<std::size_t>& members) const {
     return sum;
 }
 
-Correlation StrategyKills::rank_correlation() const {
+Correlation StrategyKills::rank_correlation(decltype(&spearman) measure) const {
     std::vector<double> predicted;
     std::vector<double> measured;
     for (const Kills& kills : variants) {
@@ -57,7 +57,7 @@ Correlation StrategyKills::rank_correlation() const {
             measured.push_back(*kills.failure_rate());
         }
     }
-    return spearman(predicted, measured);
+    return measure(predicted, measured);
 }
 
 std::vector<ClassMembers> group_by_class(const Module& module, const Taxonomy& taxonomy) {

@@ -41,7 +41,8 @@ struct StrategyKills {
     std::vector<InvalidTest> first_invalid; // at most ten; none for a white-box strategy
 
     Kills pooled(const std::vector<std::size_t>& members) const;
-    Correlation rank_correlation() const; // of sensitivity and failure rate, over the variants with both
+    // Of sensitivity and failure rate, over the variants with both. spearman_test adds a p, at some cost.
+    Correlation rank_correlation(decltype(&spearman) measure = spearman) const;
 };
 
 struct KillTable {

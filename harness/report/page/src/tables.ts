@@ -59,6 +59,7 @@ export interface Source {
   killed: number;
   score: Rate;
   left_out: number;
+  has_pie: number;
   drdr_locations: number;
   drdr_r: Rate;
   drdr_p: Rate;
@@ -66,11 +67,19 @@ export interface Source {
 
 export interface Study {
   study: string;
-  answer: string;
-  trials: number;
+  trials: string; // with the budget, in words
   budget: number;
   unit: string;
   seed: string;
+}
+
+/** Where two answers first differ: what they share on that line, and then the rest of each. */
+export interface Difference {
+  line: number;
+  column: number;
+  shared: string;
+  left: string;
+  right: string;
 }
 
 export interface Report {
@@ -78,6 +87,7 @@ export interface Report {
   modules: { module: string; title: string; specification: string; pie_problem: string }[];
   oracles: { module: string; file: string; text: string }[];
   variants: Variant[];
+  differences: (Fault & Difference)[];
   taxonomies: { taxonomy: string; title: string }[];
   classes: { taxonomy: string; class: string; title: string; parent: string | null }[];
   members: { taxonomy: string; class: string; module: string; variant: string }[];
@@ -87,6 +97,7 @@ export interface Report {
   total_kills: Kills[];
   sources: Source[];
   studies: Study[];
+  studied: { study: string; module: string }[];
 }
 
 interface Place {
@@ -94,7 +105,7 @@ interface Place {
   line: number;
 }
 
-export type Line = Place & Pie & { score: Rate; survivors: number | null };
+export type Line = Place & Pie & { score: Rate; survivors: number | null; unreached: number | null };
 
 export interface Location extends Place, Pie, Record<`${keyof Pie}_${"low" | "high"}`, Rate> {
   column: number;
@@ -113,6 +124,11 @@ export interface Mutant extends Place {
   after: string;
   status: string | null;
   infection: Rate;
+  function: string;
+  change_line: number; // `line` is where its location starts
+  change_column: number;
+  rank: number | null; // among those that are alive
+  why: string | null;
 }
 
 export interface SourceTables {
@@ -131,7 +147,10 @@ export interface Score {
   share_low: Rate;
   share_high: Rate;
   napfd: number;
+  subsuming_variants: number;
   subsuming_share: Rate;
+  trials: number;
+  invalid_share: Rate;
 }
 
 export interface Fault {
@@ -148,6 +167,14 @@ interface Band {
 
 export type Prediction = Fault & { sensitivity: Rate; failure_rate: Rate };
 
+export interface Survival extends Fault {
+  strategy: string;
+  trials: number;
+  trials_killed: number;
+  median: Rate;
+  restricted_mean: number;
+}
+
 export interface StudyTables {
   strategies: Score[];
   modules: (Score & { module: string })[];
@@ -156,13 +183,10 @@ export interface StudyTables {
   rank_groups: { low: number; high: number }[];
   effects: { module: string; a: string; b: string; a12: number; p: Rate; p_holm: Rate; significant: number }[];
   kill_curves: (Band & { module: string; share: number })[];
-  survival: (Fault & {
-    strategy: string;
-    trials: number;
-    trials_killed: number;
-    median: Rate;
-    restricted_mean: number;
-  })[];
+  survival: Survival[];
+  faults: (Fault & { class: string; class_title: string; description: string })[];
+  significant: (Fault & { a: string; b: string; p_holm: number })[];
+  answers: { module: string; answer: string }[];
   survival_curves: (Fault & Band & { survival: number })[];
   predictions: Prediction[];
   prediction: Fit[];

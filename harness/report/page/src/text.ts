@@ -42,7 +42,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 }
 
 export function pValue(p: Rate): string {
-  return p === null ? "p undefined" : p < 0.001 ? "p < 0.001" : `p = ${rate(p)}`;
+  return p === null ? "too few for a significance test" : p < 0.001 ? "p < 0.001" : `p = ${rate(p)}`;
 }
 
 export function fitText(fit: Fit | undefined): string {
@@ -60,4 +60,21 @@ export function linesOf(text: string): string[] {
 
 export function unique<Item>(items: Item[]): Item[] {
   return [...new Set(items)];
+}
+
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Whether a text in lower case holds every word of a search. A number matches only where one begins: 221 is not in 32221. */
+export function matcher(search: string): (text: string) => boolean {
+  const patterns = (search.toLowerCase().match(/\S+/g) ?? []).map(
+    (word) => new RegExp((/^\d/.test(word) ? "(?<!\\d)" : "") + word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")),
+  );
+  return (text) => patterns.every((pattern) => pattern.test(text));
 }

@@ -1,64 +1,14 @@
 // Makes pages with the program named by PEST, and uses them in Chromium as a reader would.
 import { csvParse } from "d3-dsv";
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { launchChromium, settled } from "./browser.js";
+import { test } from "node:test";
+import "./class-page.js";
 import { disagreements } from "./declarations.js";
-import { markup, oddName, writeSamples } from "./samples.js";
-
-const folder = mkdtempSync(join(tmpdir(), "pest-page-"));
-writeSamples(folder);
-/** @param {string} line words between spaces */
-const pest = (line) =>
-  execFileSync(process.env.PEST ?? "pest", line.split(" "), { cwd: folder, encoding: "utf8", stdio: "pipe" });
-pest(
-  `compare clamp ${oddName} --strategy random --strategy boundary --trials 6 --budget 20 --out study --html study.html`,
-);
-pest(`report clamp ${oddName} study --out report.html`);
-
-const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1300, height: 900 } });
-/** @type {string[]} */
-const problems = [];
-page.on("console", (message) => problems.push(message.text()));
-page.on("pageerror", (error) => problems.push(error.message));
-page.on("dialog", (dialog) => problems.push(dialog.message()));
-page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));
-afterEach(() => assert.deepEqual(problems.splice(0), []));
-after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
-
-/** @param {string} address */
-async function open(address, file = "report.html") {
-  await page.goto(`${pathToFileURL(join(folder, file))}#${address}`);
-  await settled(page);
-}
-
-/** @param {string | RegExp} name */
-async function follow(name) {
-  await page.getByRole("link", { name, exact: true }).click();
-  await settled(page);
-}
-
-/** @param {string} label @param {string} value */
-async function choose(label, value) {
-  await page.getByRole("combobox", { name: label }).selectOption(value);
-  await settled(page);
-}
-
-/** @param {string} name @param {"SVG" | "CSV"} form */
-async function download(name, form) {
-  const button = page.getByRole("button", { name: `Download ${name} as ${form}` });
-  const [file] = await Promise.all([page.waitForEvent("download"), button.click()]);
-  return readFileSync(await file.path(), "utf8");
-}
-
-/** @param {string} selector */
-const texts = (selector) => page.locator(selector).allTextContents();
+import "./questions.js";
+import { choose, download, folder, follow, open, page, pest, settle, texts } from "./reader.js";
+import { markup, oddName } from "./samples.js";
 
 test("the tables that pest writes are those that src/tables.ts declares", () => {
   const html = readFileSync(join(folder, "report.html"), "utf8");
@@ -77,7 +27,7 @@ test("the tree leads to a variant, its changed token and both answers, and Back 
   await follow("clamp");
   assert.deepEqual(await texts(".specification td"), ["9", "7"]);
   await page.goBack();
-  await settled(page);
+  await settle();
   assert.deepEqual(await texts("h1"), ["clamp / 243_v1"]);
 });
 
@@ -87,11 +37,11 @@ test("the tree can be searched, switched and walked with the keyboard", async ()
   assert.deepEqual(await texts(".branches > details > summary"), ["Checking2", "unclassified2"]);
   await page.getByRole("searchbox").pressSequentially("clamp NEGATIVE");
   await page.reload();
-  await settled(page);
+  await settle();
   assert.deepEqual(await texts("[role=status]"), ["1 of 4 variants"]);
   await page.getByRole("searchbox").focus();
   for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
-  await settled(page);
+  await settle();
   assert.deepEqual(await texts("h1"), ["clamp / 231_v1"]);
 });
 
@@ -113,7 +63,7 @@ test("the heat map opens to variants, with the figures of pest run", async () =>
   );
   await page.getByRole("link", { name: /243 Boundary/ }).focus();
   for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
-  await settled(page);
+  await settle();
   assert.deepEqual(await texts("h1"), ["clamp / 243_v1"]);
 });
 
@@ -126,7 +76,7 @@ test("a shaded line opens to its survivors and advice", async () => {
   assert.ok((await shade(8)) > (await shade(6)) && (await shade(6)) > (await shade(4)));
   assert.deepEqual(await texts(".source tbody tr:nth-child(2) .hljs-comment"), ["   within 0..7 */"]);
   await page.getByText("int half").click();
-  await settled(page);
+  await settle();
   assert.match(await page.innerText(".details"), /\d+ survivors[^]*survived/);
   assert.match(await download("clamp-execution", "SVG"), /return\u00a0half/);
   await follow("Advice");
@@ -139,6 +89,9 @@ test("a shaded line opens to its survivors and advice", async () => {
 test("a comparison's figures are those of its folder, and download black on white", async () => {
   await open("comparisons");
   await page.getByRole("button", { name: "Dark" }).click();
+  await page.reload();
+  await settle();
+  assert.equal(await page.getAttribute("html", "class"), "dark");
   assert.deepEqual(await texts("figure h2"), ["Kill curves", "Effect sizes", "Predicted against measured"]);
   const svg = await download("study-kill-curves", "SVG");
   assert.match(svg, /^<svg[^]*>boundary<\/text>/);
@@ -148,7 +101,7 @@ test("a comparison's figures are those of its folder, and download black on whit
   const [forth, back] = csvParse(await download("study-clamp-a12", "CSV"));
   assert.deepEqual([forth?.a, forth?.a12, forth?.p_holm, back?.b], [pair?.a, pair?.a12, pair?.p_holm, pair?.a]);
   await follow("By fault");
-  await follow("232_v1");
+  await follow(/^232_v1/);
   assert.match(await page.innerText("main"), /Survival of 232_v1[^]*No trial killed it/);
 });
 
@@ -159,7 +112,9 @@ const views = [
   "kills?level=variants",
   "testability?line=3",
   "testability?part=correlations",
+  "testability?part=survivors",
   "comparisons?part=summary",
+  "comparisons?part=differences",
   "comparisons?part=classes",
   "comparisons?part=faults",
 ].map((view) => `${view}&module=${encodeURIComponent(oddName)}`);
@@ -175,7 +130,6 @@ test("what a user wrote stays text in every view, and every view fits a phone", 
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390, view);
   }
   assert.equal(csvParse(await download(`study-${oddName}-faults`, "CSV"))[0]?.module, `'${oddName}`);
-  await page.setViewportSize({ width: 1300, height: 900 });
 });
 
 test("--html gives each command the views of its own results", async () => {
@@ -186,7 +140,7 @@ test("--html gives each command the views of its own results", async () => {
   for (const [name, titles] of Object.entries(expected)) {
     await open(`${titles.at(-1)?.toLowerCase()}?line=5`, `${name}.html`);
     assert.deepEqual(await texts("header nav a"), titles);
-    assert.equal(await page.locator(".details, .drawing svg").first().isVisible(), true, name);
+    assert.equal(await page.locator(".details, figure table").first().isVisible(), true, name);
   }
   assert.match((await page.textContent("footer")) ?? "", /highlight\.js[^]*Redistribution and use/);
 });

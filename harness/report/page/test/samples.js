@@ -1,4 +1,4 @@
-// Two small modules. One has markup wherever a user can write, and bytes that are not UTF-8.
+// Small modules, suites and sources. One module has markup wherever a user can write, and bytes that are not UTF-8.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
@@ -18,6 +18,13 @@ int oracle(int a) {
 `;
 const odd = `// ${markup} caf\xe9\r\nint oracle(int a) {\r\n    return a + 1;\r\n}\r\n`;
 
+const log = `#include <stdio.h>
+void oracle(int a) {
+    for (int line = 1; line <= 900; ++line)
+        printf("line %d\\n", line + a);
+}
+`;
+
 /** @param {string} source @param {string} before @param {string} after */
 const variant = (source, before, after) => source.replace("oracle", "bug").replace(before, after);
 
@@ -36,6 +43,15 @@ const files = {
   [`${oddName}/module.toml`]: `title = "${markup}"\n[domain]\na = "0..9"\n`,
   [`${oddName}/variants/<b>.c`]: variant(odd, "a + 1;", `a + 2; // ${markup}`),
   [`${oddName}/variants.toml`]: `["<b>"]\ndescription = "${markup}"\nwitness = "1"\n`,
+  "log/oracle.c": log,
+  "log/module.toml": '[domain]\na = "0..9"\n',
+  "log/variants/32221_v1.c": variant(log, '"line %d\\n"', 'line == 800 ? "line %d \\n" : "line %d\\n"'),
+  "log/variants/221_v1.c": variant(log, "900", "899"),
+  "log/variants.toml": '[32221_v1]\nwitness = "0"\n[221_v1]\nwitness = "0"\n',
+  "mine/clamp.txt": "8\n999\nx\n1\n",
+  "src/sign.c":
+    "int twice(int a);\nint sign(int a) {\n    if (a < 0)\n        return twice(a) - 1;\n    return a > 3;\n}\n",
+  "src/twice.c": "int twice(int a) {\n    return a * 2;\n}\n",
   "notes.html": "<p>Mine</p>",
 };
 

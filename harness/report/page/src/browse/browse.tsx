@@ -1,7 +1,9 @@
 import { useEffect, useRef } from "preact/hooks";
-import { DataTable, Switch, type ViewProps } from "../controls";
+import { Switch, Unknown, type ViewProps } from "../components/controls";
+import { DataTable } from "../components/table";
 import { highlightedLines } from "../highlight";
 import { chosen, link, linkWith } from "../route";
+import { isReturning } from "../scroll";
 import type { Report } from "../tables";
 import { counted, linesOf, unique } from "../text";
 import { Tree } from "./tree";
@@ -26,7 +28,7 @@ function Overview({ report, route }: ViewProps) {
         rows={report.modules}
         columns={[
           ["Module", ({ module }) => <a href={linkWith(route, { module })}>{module}</a>],
-          ["What it does", ({ title }) => title],
+          ["What it does", ({ title }) => title, "prose"],
           ["Lines", ({ module }) => own(report.oracles, module).flatMap(({ text }) => linesOf(text)).length, "number"],
           ["Variants", ({ module }) => own(report.variants, module).length, "number"],
           ["Classes", ({ module }) => classes(own(members, module)), "number"],
@@ -76,7 +78,7 @@ function ModulePage({ report, route, module }: ViewProps & { module: Report["mod
           rows={report.variants.filter(isOwn)}
           columns={[
             ["Variant", ({ variant }) => <a href={linkWith(route, { variant })}>{variant}</a>],
-            ["Fault", ({ fault }) => fault],
+            ["Fault", ({ fault }) => fault, "prose"],
           ]}
         />
       )}
@@ -85,15 +87,13 @@ function ModulePage({ report, route, module }: ViewProps & { module: Report["mod
 }
 
 export function Browse(props: ViewProps) {
-  const {
-    report,
-    route: { settings },
-  } = props;
+  const { report, route } = props;
+  const { settings } = route;
   const module = report.modules.find((row) => row.module === settings.module || report.modules.length === 1);
   const variant = report.variants.find((row) => row.module === module?.module && row.variant === settings.variant);
   const article = useRef<HTMLElement>(null);
   useEffect(() => {
-    if (settings.module !== undefined) article.current?.scrollIntoView();
+    if (settings.module !== undefined && !isReturning()) article.current?.scrollIntoView();
   }, [module, variant]);
   return (
     <>
@@ -102,8 +102,19 @@ export function Browse(props: ViewProps) {
       </button>
       <Tree {...props} selected={variant} />
       <article ref={article} tabIndex={-1}>
+        {module && report.modules.length > 1 && (
+          <a class="up" href={linkWith(route, { module: undefined, variant: undefined, part: undefined })}>
+            All modules
+          </a>
+        )}
         {variant ? (
           <VariantPage {...props} variant={variant} />
+        ) : module && settings.variant ? (
+          <Unknown
+            route={route}
+            setting="variant"
+            choices={report.variants.filter((row) => row.module === module.module).map((row) => row.variant)}
+          />
         ) : module ? (
           <ModulePage {...props} module={module} />
         ) : (

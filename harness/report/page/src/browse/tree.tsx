@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { type Branch, classesOf, classLabel, classTree } from "../class-tree";
-import { Select, type ViewProps } from "../controls";
-import { chosen, linkWith, replaceRoute } from "../route";
+import { Search, Select, type ViewProps } from "../components/controls";
+import { chosen, linkWith } from "../route";
 import type { Report, Variant } from "../tables";
-import { counted } from "../text";
+import { counted, matcher } from "../text";
 
 const byModule = "/module"; // no taxonomy's name has a slash
 
@@ -47,10 +47,10 @@ export function Tree({ report, route, selected }: ViewProps & { selected?: Varia
   );
 
   const search = route.settings.search ?? "";
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const searching = words.length > 0;
+  const searching = search.trim() !== "";
+  const matches = matcher(search);
   const texts = useMemo(() => (searching ? report.variants.map((row) => searchText(report, row)) : []), [searching]);
-  const found = report.variants.filter((_, index) => words.every((word) => texts[index]?.includes(word)));
+  const found = report.variants.filter((_, index) => matches(texts[index] ?? ""));
   const tree = order === byModule ? moduleTree(report, found) : classTree(report, order, found);
 
   const pane = useRef<HTMLElement>(null);
@@ -95,13 +95,7 @@ export function Tree({ report, route, selected }: ViewProps & { selected?: Varia
   return (
     <aside ref={pane} class="tree" onKeyDown={moveFocus}>
       <Select route={route} label="By" setting="tree" value={order} choices={orders} />
-      <input
-        type="search"
-        aria-label="Search the faults"
-        placeholder="Search the faults"
-        value={search}
-        onInput={(event) => replaceRoute(linkWith(route, { search: event.currentTarget.value || undefined }))}
-      />
+      <Search route={route} label="Search the faults" />
       <p class="quiet" role="status">
         {searching && `${found.length} of `}
         {counted(report.variants.length, "variant")}

@@ -1,5 +1,8 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { classesOf, classLabel } from "../class-tree";
-import { DataTable, Switch, type ViewProps } from "../controls";
+import { Switch, type ViewProps } from "../components/controls";
+import { FirstDifference, VisibleText } from "../components/difference";
+import { DataTable } from "../components/table";
 import { chosen, link, linkWith } from "../route";
 import type { Variant } from "../tables";
 import { amount, boundedRate, budgetText, rate } from "../text";
@@ -11,12 +14,22 @@ type Props = ViewProps & { variant: Variant };
 function Answer({ own, other }: { own: string | null; other: string | null }) {
   const [lines, others] = [own?.split("\n") ?? [], other?.split("\n") ?? []];
   const first = lines.findIndex((line, at) => line !== others[at]);
-  if (first < 0 || lines.length === 1) return <pre>{own}</pre>;
+  const box = useRef<HTMLPreElement>(null);
+  useLayoutEffect(() => {
+    box.current?.scrollTo(0, (box.current.querySelector("mark")?.offsetTop ?? box.current.scrollHeight) - 100);
+  }, [own, other]);
+  if (own?.trim() === "") return <pre>{own && <VisibleText text={own} />}</pre>;
+  if (first < 0 || lines.length === 1)
+    return <pre ref={lines.length > 1 && own !== other ? box : undefined}>{own}</pre>;
   const last = Math.max(
     first,
     lines.findLastIndex((line, at) => line !== others[at + others.length - lines.length]),
   );
-  return <pre>{lines.map((line, at) => (at >= first && at <= last ? <mark>{`${line}\n`}</mark> : `${line}\n`))}</pre>;
+  return (
+    <pre ref={box}>
+      {lines.map((line, at) => (at >= first && at <= last ? <mark>{`${line}\n`}</mark> : `${line}\n`))}
+    </pre>
+  );
 }
 
 function Witness({ variant }: { variant: Variant }) {
@@ -61,7 +74,6 @@ function Difficulty({ report, variant: { module, variant } }: Props) {
         rows={rows}
         columns={[
           ["Strategy", (row) => row.strategy],
-          ["Tests", (row) => <span class="quiet">{budget(row.strategy)}</span>],
           [
             "Sets that kill it",
             (row) => (
@@ -74,6 +86,7 @@ function Difficulty({ report, variant: { module, variant } }: Props) {
           ["Median first kill", (row) => amount(row.first_kill), "number"],
           ["Failure rate", (row) => boundedRate(row.failure_rate, row.failure_rate_high), "number"],
           ["Predicted sensitivity", (row) => rate(row.sensitivity), "number"],
+          ["Tests", (row) => <span class="quiet">{budget(row.strategy)}</span>],
         ]}
       />
       {line && analysed && (
@@ -94,6 +107,7 @@ export function VariantPage(props: Props) {
     const other = siblings[siblings.indexOf(variant) + step];
     return other && <a href={linkWith(route, { variant: other.variant })}>{text}</a>;
   };
+  const difference = report.differences.find((row) => row.module === variant.module && row.variant === variant.variant);
   const context = chosen(["near", "all"], route.settings.context);
   return (
     <>
@@ -133,6 +147,7 @@ export function VariantPage(props: Props) {
       </div>
       <Diff variant={variant} oracles={report.oracles} context={context === "all" ? Infinity : 5} />
       <Witness variant={variant} />
+      {difference && <FirstDifference difference={difference} names={["Oracle", "Variant"]} />}
       <Difficulty {...props} />
     </>
   );

@@ -1,49 +1,38 @@
-import { DataTable, Select, Switch, type ViewProps, Waiting } from "../controls";
+import { Select, Switch, Unknown, type ViewProps, Waiting } from "../components/controls";
 import { PredictionFigure } from "../figures/prediction";
 import { useTables } from "../load";
-import { chosen } from "../route";
-import type { Score, StudyTables } from "../tables";
-import { amount, counted, finePercent, shortRate, unique } from "../text";
+import { chosen, isUnknown, linkWith } from "../route";
+import { useTopOf } from "../scroll";
+import type { StudyTables } from "../tables";
+import { counted, unique } from "../text";
 import { KillCurves, SurvivalCurves } from "./curves";
+import { Differences } from "./differences";
 import { ClassMatrix, EffectMatrix, FaultMatrix } from "./matrices";
 import { CriticalDifference } from "./ranks";
-import { fileName, type Scope } from "./scope";
+import { fileName, type Scope, scoresOf } from "./scope";
+import { Scores } from "./scores";
 
-function Scores({ tables, module }: Scope) {
-  const rows: Score[] = module ? tables.modules.filter((row) => row.module === module) : tables.strategies;
-  return (
-    <DataTable
-      rows={[...rows].sort((a, b) => b.share - a.share)}
-      columns={[
-        ["Strategy", (row) => row.strategy],
-        ["Faults killed in a trial", (row) => `${row.mean_killed.toFixed(1)} of ${row.variants}`, "number"],
-        [
-          "Share (%)",
-          (row) => (
-            <>
-              {finePercent(row.share)} <progress value={row.share} aria-hidden="true" />
-            </>
-          ),
-          "number",
-        ],
-        [
-          "95% interval",
-          (row) => (row.share_low === null ? "–" : `${finePercent(row.share_low)} to ${finePercent(row.share_high)}`),
-          "number",
-        ],
-        ["Subsuming faults (%)", (row) => finePercent(row.subsuming_share), "number"],
-        ["NAPFD", (row) => shortRate(row.napfd), "number"],
-      ]}
-    />
-  );
-}
+const parts: [string, string][] = [
+  ["summary", "Summary"],
+  ["differences", "Differences"],
+  ["classes", "By class"],
+  ["faults", "By fault"],
+];
 
 function Summary(scope: Scope) {
-  const { report, study, tables, module } = scope;
+  const { report, route, tables, module } = scope;
+  const [best, second] = scoresOf(scope);
   const inScope = (row: { module: string }) => module === "" || row.module === module;
   return (
     <>
-      <p class="answer">{study.answer}</p>
+      <p class="answer">
+        {tables.answers.find((row) => row.module === module)?.answer}
+        {best && second && (
+          <a href={linkWith(route, { part: "differences", strategy: best.strategy, rival: undefined })}>
+            Where does {best.strategy} lose?
+          </a>
+        )}
+      </p>
       <Scores {...scope} />
       {tables.skipped.filter(inScope).map((row) => (
         <p class="quiet">
@@ -71,43 +60,48 @@ export function Comparisons({ report, route }: ViewProps) {
   const index = names.indexOf(chosen(names, route.settings.study));
   const study = report.studies[index];
   const tables = useTables<StudyTables>(`study/${index}/`);
+  useTopOf(route.settings.part);
   if (!study || !tables) return <Waiting />;
-  const part = chosen(["summary", "classes", "faults"], route.settings.part);
+  const part = chosen(
+    parts.map(([name]) => name),
+    route.settings.part,
+  );
   const modules = unique(tables.modules.map((row) => row.module));
-  const scopes = part === "summary" && modules.length > 1 && tables.strategies.length > 0 ? ["", ...modules] : modules;
+  const hasOverall = part === "differences" || (part === "summary" && tables.strategies.length > 0);
+  const scopes = hasOverall && modules.length > 1 ? ["", ...modules] : modules;
   const module = part === "classes" ? "" : chosen(scopes, route.settings.module);
   const strategies = unique([...tables.strategies, ...tables.modules].map((row) => row.strategy));
   const scope = { report, route, study, tables, module, strategies };
   const resets = { variant: undefined };
+  const variants = tables.faults.filter((row) => row.module === module).map((row) => row.variant);
+  if (part === "faults" && isUnknown(variants, route.settings.variant))
+    return <Unknown route={route} setting="variant" choices={variants} />;
   return (
     <>
       <h1>Strategies compared in {study.study}</h1>
       <p class="lead">
-        {counted(study.trials, "trial")} of {counted(strategies.length, "strategy", "strategies")} on{" "}
-        {counted(modules.length, "module")}, with {amount(study.budget)} {study.unit} for each variant. Seed{" "}
-        {study.seed}.
+        {counted(strategies.length, "strategy", "strategies")} on {counted(modules.length, "module")}, with{" "}
+        {study.trials} for each variant. Seed {study.seed}.
       </p>
       <div class="controls">
-        <Switch
+        <Switch route={route} label="Part" setting="part" value={part} choices={parts} />
+        <Select
           route={route}
-          label="Part"
-          setting="part"
-          value={part}
-          choices={[
-            ["summary", "Summary"],
-            ["classes", "By class"],
-            ["faults", "By fault"],
-          ]}
+          label="Study"
+          setting="study"
+          value={study.study}
+          choices={names}
+          resets={{ ...resets, module: undefined, pick: undefined }}
         />
-        <Select route={route} label="Study" setting="study" value={study.study} choices={names} resets={resets} />
         {part !== "classes" && (
           <Select route={route} label="Module" setting="module" value={module} choices={scopes} resets={resets} />
         )}
       </div>
       {part === "summary" && <Summary {...scope} />}
+      {part === "differences" && <Differences {...scope} />}
       {part === "classes" && <ClassMatrix {...scope} />}
       {part === "faults" && (
-        <div class="figures beside">
+        <div class="beside">
           <SurvivalCurves {...scope} />
           <FaultMatrix {...scope} />
         </div>

@@ -1,10 +1,12 @@
+import { useEffect } from "preact/hooks";
 import type { TopLevelSpec } from "vega-lite";
-import { Select } from "../controls";
 import { strategyLook } from "../figures/colours";
 import { Figure } from "../figures/figure";
 import { chosen, link } from "../route";
+import { isReturning } from "../scroll";
 import type { Rate } from "../tables";
 import { unique } from "../text";
+import { Legend, pickedOf } from "./legend";
 import { fileName, type Scope } from "./scope";
 
 interface Point {
@@ -15,16 +17,44 @@ interface Point {
   high: Rate;
 }
 
-function curvesSpec(scope: Scope, points: Point[], title: string, steps: boolean, width: number): TopLevelSpec {
+interface Curves {
+  points: Point[];
+  title: string;
+  steps: boolean;
+  banded: string[]; // unless the reader picks others
+}
+
+function strategiesIn(scope: Scope, rows: { strategy: string }[]): string[] {
+  return scope.strategies.filter((name) => rows.some((row) => row.strategy === name));
+}
+
+/** On paper, the legend is part of the drawing, and only the strategies that are picked out appear. */
+function curvesSpec(
+  scope: Scope,
+  { points, title, steps, banded }: Curves,
+  width: number,
+  forPaper: boolean,
+): TopLevelSpec {
   const { color, strokeDash } = strategyLook(scope.strategies);
-  const shown = scope.strategies.filter((name) => points.some((point) => point.strategy === name));
-  const legend = {
+  const all = strategiesIn(scope, points);
+  const picked = pickedOf(scope, all);
+  const shown = picked.length > 0 ? picked : all;
+  const values = points
+    .filter((point) => !forPaper || shown.includes(point.strategy))
+    .map((point) => ({
+      ...point,
+      band: point.strategy, // under a name of its own, the bands' colour stays out of the lines' legend
+      low: (picked.length > 0 ? picked : banded).includes(point.strategy) ? point.low : null,
+      strength: shown.includes(point.strategy) ? 1 : 0.12,
+    }));
+  const paperLegend = {
     orient: "bottom",
     columns: Math.max(1, Math.floor(width / (45 + 7 * Math.max(...shown.map((name) => name.length))))),
     values: shown,
     symbolSize: 700,
     symbolType: "stroke",
   } as const;
+  const legend = forPaper ? paperLegend : null;
   const interpolate = steps ? "step-after" : "linear";
   const share = {
     type: "quantitative" as const,
@@ -37,8 +67,7 @@ function curvesSpec(scope: Scope, points: Point[], title: string, steps: boolean
   return {
     width,
     height: Math.min(width, 290),
-    // Under a name of its own, the bands' colour stays out of the lines' legend.
-    data: { values: points.map((point) => ({ ...point, band: point.strategy })) },
+    data: { values },
     encoding: {
       x: {
         field: "time",
@@ -63,6 +92,7 @@ function curvesSpec(scope: Scope, points: Point[], title: string, steps: boolean
           y: { ...share, field: "value" },
           stroke: { ...color, legend },
           strokeDash: { ...strokeDash, legend },
+          opacity: { field: "strength", type: "quantitative", scale: null },
           tooltip: { field: "strategy" },
         },
       },
@@ -73,14 +103,19 @@ function curvesSpec(scope: Scope, points: Point[], title: string, steps: boolean
 export function KillCurves(scope: Scope) {
   const rows = scope.tables.kill_curves.filter((row) => row.module === scope.module);
   const points = rows.map((row) => ({ ...row, value: row.share }));
+  const shown = strategiesIn(scope, rows);
+  const curves = { points, title: "Faults killed", steps: false, banded: shown.length <= 4 ? shown : [] };
+  if (rows.length === 0) return null;
   return (
     <Figure
       title="Kill curves"
       name={fileName(scope, "kill-curves")}
       rows={rows}
-      spec={(width) => curvesSpec(scope, points, "Faults killed", false, width)}
+      spec={(width, forPaper) => curvesSpec(scope, curves, width, forPaper)}
+      legend={<Legend scope={scope} shown={shown} />}
     >
-      The mean share of faults that a trial has killed by then, with its 95% interval over trials.
+      The mean share of faults that a trial has killed by then. Choose strategies in the legend to pick out their
+      curves, each with its 95% interval over trials.
     </Figure>
   );
 }
@@ -110,26 +145,31 @@ export function SurvivalCurves(scope: Scope) {
     return [first, ...steps, { ...(steps.at(-1) ?? first), time: study.budget }];
   });
   // These bands are wide, and several at once would hide the curves.
-  const killers = scope.strategies.filter((name) => rows.some((row) => row.strategy === name));
-  const banded = chosen(killers, scope.route.settings.band);
-  const drawn = points.map((point) => (point.strategy === banded ? point : { ...point, low: null, high: null }));
-  const described = report.variants.find(isOwn);
+  const curves = { points, title: "Trials in which it is still alive", steps: true, banded: [] };
+  const description = tables.faults.find(isOwn)?.description;
+  // On a narrow screen, this figure is above the list in which its fault is chosen.
+  useEffect(() => {
+    const figure = document.querySelector(".beside > figure");
+    if (!isReturning() && (figure?.getBoundingClientRect().top ?? 0) < 0) figure?.scrollIntoView();
+  }, [variant]);
   return (
     <Figure
       title={`Survival of ${variant}`}
       name={fileName(scope, `${variant}-survival`)}
       rows={rows}
-      spec={(width) => curvesSpec(scope, drawn, "Trials in which it is still alive", true, width)}
+      spec={(width, forPaper) => curvesSpec(scope, curves, width, forPaper)}
+      legend={<Legend scope={scope} shown={strategiesIn(scope, points)} />}
     >
-      {described && (
-        <>
-          <a href={link("browse", { module, variant })}>{described.fault || variant}</a>.{" "}
-        </>
-      )}
-      {banded ? `Kaplan-Meier curves, with the 95% band of ${banded}.` : "No trial killed it."}
-      <div class="controls">
-        <Select route={scope.route} label="Band of" setting="band" value={banded} choices={killers} />
-      </div>
+      <p>
+        {report.variants.some(isOwn) ? (
+          <a href={link("browse", { module, variant })}>{description || variant}</a>
+        ) : (
+          description
+        )}
+      </p>
+      {rows.length > 0
+        ? "Kaplan-Meier curves. Choose strategies in the legend to pick out their curves and 95% bands."
+        : "No trial killed it."}
     </Figure>
   );
 }

@@ -9,29 +9,39 @@ function save(name: string, type: string, text: string) {
   setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
 }
 
+/** A bare operator or a signed number is no formula. */
+function isFormula(text: string): boolean {
+  return /^\s*[=+\-@].*[\p{L}\p{N}"]/su.test(text) && !/^[+-]\d+(\.\d+)?$/.test(text);
+}
+
 /** A quote goes before text that a spreadsheet would take for a formula. */
 function csv(rows: object[]): string {
-  const guarded = (value: unknown) => (typeof value === "string" && /^\s*[=+\-@]/.test(value) ? `'${value}` : value);
+  const guarded = (value: unknown) => (typeof value === "string" && isFormula(value) ? `'${value}` : value);
   return `${csvFormat(rows.map((row) => Object.fromEntries(Object.entries(row).map(([name, value]) => [name, guarded(value)]))))}\n`;
 }
 
+export type Spec = (width: number, forPaper: boolean) => TopLevelSpec;
+
 export interface Downloadable {
   name: string; // of the files, less their endings
-  spec: (width: number) => TopLevelSpec;
-  rows: object[];
+  spec?: Spec;
+  rows: object[] | (() => object[]);
 }
 
 export const paperWidth = 460;
 
 export function Downloads({ name, spec, rows }: Downloadable) {
-  const saveSvg = async () =>
-    save(`${name}.svg`, "image/svg+xml", await (await import("./vega")).svgForPaper(spec(paperWidth)));
+  const saveSvg = async (drawing: Spec) =>
+    save(`${name}.svg`, "image/svg+xml", await (await import("./vega")).svgForPaper(drawing(paperWidth, true)));
+  const saveCsv = () => save(`${name}.csv`, "text/csv", csv(Array.isArray(rows) ? rows : rows()));
   return (
     <span class="downloads">
-      <button aria-label={`Download ${name} as SVG`} onClick={saveSvg}>
-        SVG
-      </button>
-      <button aria-label={`Download ${name} as CSV`} onClick={() => save(`${name}.csv`, "text/csv", csv(rows))}>
+      {spec && (
+        <button aria-label={`Download ${name} as SVG`} onClick={() => saveSvg(spec)}>
+          SVG
+        </button>
+      )}
+      <button aria-label={`Download ${name} as CSV`} onClick={saveCsv}>
         CSV
       </button>
     </span>

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { View } from "vega";
-import { type Downloadable, Downloads, paperWidth } from "./download";
+import { type Downloadable, Downloads, paperWidth, type Spec } from "./download";
 
-/** A text or point mark whose datum has `link` is a link, named by `label`. */
+/** A point whose datum has `link` is a link, named by `label`. */
 export interface Linked {
   link?: string;
   label: string;
@@ -15,7 +15,7 @@ const steps: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1
 
 /** Tab stops once in a figure, and the arrow keys move among its links. */
 function makeLinks(target: HTMLElement): Drawn[] {
-  const marks = [...target.querySelectorAll<Drawn>(".role-mark:is(.mark-text, .mark-symbol) > *")];
+  const marks = [...target.querySelectorAll<Drawn>(".role-mark.mark-symbol > *")];
   const links = marks.filter((mark) => mark.__data__?.datum?.link);
   links.forEach((mark, index) => {
     const { link = "", label = "" } = mark.__data__?.datum ?? {};
@@ -35,14 +35,30 @@ function makeLinks(target: HTMLElement): Drawn[] {
   return links;
 }
 
-export function Figure(props: Downloadable & { title: string; children: ComponentChildren }) {
+type FigureProps = Downloadable & { title: string; children: ComponentChildren };
+
+export function FigureFrame(props: FigureProps & { caption: ComponentChildren }) {
+  return (
+    <figure>
+      <div class="heading">
+        <h2>{props.title}</h2>
+        <Downloads {...props} />
+      </div>
+      {props.children}
+      <figcaption>{props.caption}</figcaption>
+    </figure>
+  );
+}
+
+/** A drawing, with its children as the caption. */
+export function Figure(props: FigureProps & { spec: Spec; legend?: ComponentChildren }) {
   const target = useRef<HTMLDivElement>(null);
   const view = useRef<View>(null);
   const drawn = useRef("");
   useEffect(() => {
     const element = target.current;
     if (!element) return;
-    const spec = props.spec(Math.min(paperWidth, (element.closest("main")?.clientWidth ?? 0) - 130));
+    const spec = props.spec(Math.min(paperWidth, (element.closest("main")?.clientWidth ?? 0) - 100), false);
     const text = JSON.stringify(spec);
     if (text === drawn.current) return;
     drawn.current = text;
@@ -71,13 +87,9 @@ export function Figure(props: Downloadable & { title: string; children: Componen
     [],
   );
   return (
-    <figure>
-      <div class="heading">
-        <h2>{props.title}</h2>
-        <Downloads {...props} />
-      </div>
-      <div class="scrolls drawing" ref={target} aria-busy="true" />
-      <figcaption>{props.children}</figcaption>
-    </figure>
+    <FigureFrame {...props} caption={props.children}>
+      <div class="drawing" ref={target} aria-busy="true" />
+      {props.legend}
+    </FigureFrame>
   );
 }

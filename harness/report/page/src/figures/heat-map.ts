@@ -2,6 +2,8 @@ import type { TopLevelSpec } from "vega-lite";
 import type { Linked } from "./figure";
 
 export interface HeatRow extends Linked {
+  note?: string; // follows the label
+  chosen?: boolean;
   depth?: number;
   bold?: boolean;
 }
@@ -19,15 +21,23 @@ export interface HeatPanel {
   cell: (row: number, column: number) => HeatCell | undefined;
 }
 
+export const whiteTextFrom = 0.76;
+
+export function opacityOf({ shade }: HeatCell): number {
+  return shade === null ? 0 : 0.06 + 0.94 * shade;
+}
+
+const rowHeight = 24;
 const letterWidth = 6.9;
 const indent = 14;
 
-/** Panels of numbered cells side by side, after the rows' labels. */
-export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, rowHeight = 24): TopLevelSpec {
+/** Panels of numbered cells side by side, after the rows' labels, as a drawing for a paper. */
+export function heatMap(heatRows: HeatRow[], panels: HeatPanel[], width: number): TopLevelSpec {
+  const rows = heatRows.map((row) => ({ ...row, label: `${row.label}  ${row.note ?? ""}`.trim() }));
   const y = { field: "row", type: "ordinal", axis: null, scale: { domain: rows.map((_, row) => row) } } as const;
   const height = rows.length * rowHeight;
   const longest = Math.max(0, ...rows.map(({ label, depth = 0 }) => label.length * letterWidth + depth * indent));
-  const labelWidth = Math.min(longest + 8, width < 400 ? 170 : 440);
+  const labelWidth = Math.min(longest + 8, 440);
   const labels = {
     width: labelWidth,
     height,
@@ -42,7 +52,6 @@ export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, row
       y,
       x: { field: "x", type: "quantitative", scale: null },
       text: { field: "label" },
-      tooltip: { field: "label" },
     },
   } as const;
 
@@ -50,7 +59,7 @@ export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, row
     const values = rows.flatMap((_, row) =>
       columns.flatMap((name, column) => {
         const own = cell(row, column);
-        return own ? [{ ...own, row, column: name, opacity: own.shade === null ? 0 : 0.06 + 0.94 * own.shade }] : [];
+        return own ? [{ ...own, row, column: name, opacity: opacityOf(own) }] : [];
       }),
     );
     const needed = Math.max(...columns.map((name) => name.length)) * letterWidth + 8;
@@ -73,7 +82,6 @@ export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, row
       encoding: {
         y,
         x: { field: "column", type: "nominal", scale: { domain: columns }, axis },
-        tooltip: { field: "tip" },
       } as const,
       layer: [
         {
@@ -87,7 +95,7 @@ export function heatMap(rows: HeatRow[], panels: HeatPanel[], width: number, row
           mark: { type: "text" },
           encoding: {
             text: { field: "text" },
-            color: { condition: { test: "datum.opacity >= 0.76", value: "#ffffff" } },
+            color: { condition: { test: `datum.opacity >= ${whiteTextFrom}`, value: "#ffffff" } },
           },
         } as const,
       ],

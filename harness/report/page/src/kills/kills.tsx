@@ -1,18 +1,20 @@
-import { DataTable, Select, Switch, type ViewProps } from "../controls";
+import { Select, Switch, type ViewProps } from "../components/controls";
+import { DataTable } from "../components/table";
 import { blue, green } from "../figures/colours";
-import { Figure } from "../figures/figure";
-import { heatMap, type HeatPanel } from "../figures/heat-map";
+import type { HeatPanel } from "../figures/heat-map";
+import { HeatFigure } from "../figures/heat-table";
 import { chosen } from "../route";
 import type { Kills } from "../tables";
-import { amount, budgetText, percent, rate, shortRate, unique } from "../text";
+import { amount, budgetText, finePercent, percent, rate, shortRate, unique } from "../text";
 import { type KillRow, killRows } from "./rows";
 
+// In full words, since a strategy may well be called E.
 const estimates = [
-  ["E", "execution"],
-  ["I", "infection"],
-  ["P", "propagation"],
-  ["S", "sensitivity"],
-  ["fails", "failure_rate"],
+  ["Execution", "execution"],
+  ["Infection", "infection"],
+  ["Propagation", "propagation"],
+  ["Sensitivity", "sensitivity"],
+  ["Failure rate", "failure_rate"],
 ] as const;
 
 function killTip(row: KillRow, kills: Kills) {
@@ -39,12 +41,12 @@ function panelsOf(rows: KillRow[], strategies: string[], beside: string): HeatPa
   );
   const panels: HeatPanel[] = [
     {
-      title: "Sets that kill (%)",
+      title: "Sets that kill, by strategy (%)",
       columns: strategies,
       cell: (row, column) => cell(row, strategies[column], "kill_share"),
     },
     {
-      title: `${shown.length > 1 ? "PIE under" : "Under"} ${beside}`,
+      title: `${shown.length > 1 ? "PIE under" : "Under"} the strategy ${beside}`,
       columns: shown.map(([heading]) => heading),
       cell: (row, column) => shown[column] && cell(row, beside, shown[column][1]),
     },
@@ -66,6 +68,10 @@ export function KillsView({ report, route }: ViewProps) {
   const rows = killRows(report, route, { module, taxonomy, level });
   const data = rows.flatMap(({ name, kills }) => kills.map((own) => ({ row: name, class: "", variant: "", ...own })));
   const problem = report.modules.find((row) => row.module === module)?.pie_problem;
+  const invalidShare = (strategy: string) => {
+    const total = report.total_kills.find((row) => row.module === module && row.strategy === strategy);
+    return total?.tests ? total.invalid / total.tests : null;
+  };
   const resets = { toggled: undefined };
   return (
     <>
@@ -94,18 +100,19 @@ export function KillsView({ report, route }: ViewProps) {
           ]}
         />
       </div>
-      <Figure
+      <HeatFigure
         title="Kills by fault class"
         name={`kills-${module || "all"}`}
-        rows={data}
-        spec={(width) => heatMap(rows, panelsOf(rows, names, beside), width)}
+        data={data}
+        rows={rows}
+        panels={panelsOf(rows, names, beside)}
       >
         Choose a class to open it, or a variant to see its code. A class pools its variants, whose number is in
-        brackets. E, I and P are the execution, infection and propagation of the oracle's location that a fault changes.
-        Their product S predicts the share of tests that fail; “fails” is the share that did. Seed{" "}
+        brackets. Execution, infection and propagation are those of the oracle's location that a fault changes. Their
+        product, sensitivity, predicts the share of tests that fail, and the failure rate is the share that did. Seed{" "}
         {report.about[0]?.seed}.{module === "" && " Only the strategies that every module ran are shown."}
         {problem && ` There are no PIE figures: ${problem}`}
-      </Figure>
+      </HeatFigure>
       <DataTable
         rows={strategies}
         columns={[
@@ -118,7 +125,8 @@ export function KillsView({ report, route }: ViewProps) {
             ),
           ],
           ["Tests", budgetText],
-          ["Rank correlation of S and failures", (row) => row.spearman?.toFixed(2) ?? "–", "number"],
+          ["Invalid tests (%)", (row) => finePercent(invalidShare(row.strategy)), "number"],
+          ["Rank correlation of sensitivity and failure rate", (row) => row.spearman?.toFixed(2) ?? "–", "number"],
         ]}
       />
     </>

@@ -1,6 +1,6 @@
 import { type Branch, classLabel, classTree } from "../class-tree";
 import type { HeatRow } from "../figures/heat-map";
-import { link, linkWith, type Route } from "../route";
+import { link, listed, type Route, toggledIn } from "../route";
 import type { Kills, Report, Variant } from "../tables";
 
 export interface KillRow extends HeatRow {
@@ -15,7 +15,7 @@ export function killRows(
   view: { module: string; taxonomy: string; level: string },
 ): KillRow[] {
   const { module, taxonomy, level } = view;
-  const toggled = route.settings.toggled?.split(",") ?? [];
+  const toggled = listed(route, "toggled");
   const totals = report.total_kills.filter((row) => row.module === module);
   const classKills = report.class_kills.filter((row) => row.module === module && row.taxonomy === taxonomy);
   const isShown = (row: Kills) => totals.some(({ strategy }) => strategy === row.strategy);
@@ -24,7 +24,8 @@ export function killRows(
     const name = module ? variant.variant : `${variant.module} ${variant.variant}`;
     return {
       name,
-      label: `${name}  ${variant.fault}`,
+      label: name,
+      note: variant.fault,
       depth,
       link: link("browse", { module: variant.module, variant: variant.variant }),
       kills: report.kills.filter(
@@ -33,17 +34,15 @@ export function killRows(
     };
   };
   const branchRows = (branch: Branch, depth: number): KillRow[] => {
-    const key = encodeURIComponent(branch.code);
     const usuallyOpen = level === "variants" || (branch.branches.length > 0 && (level === "classes" || depth === 0));
-    const open = usuallyOpen !== toggled.includes(key);
-    const next = toggled.includes(key) ? toggled.filter((other) => other !== key) : [...toggled, key];
+    const open = usuallyOpen !== toggled.includes(branch.code);
     const name = classLabel(branch.code, branch.title);
     const own = {
       name,
       label: `${open ? "▾" : "▸"} ${name} (${branch.all.length})`,
       depth,
       bold: depth === 0,
-      link: linkWith(route, { toggled: next.length > 0 ? next.join(",") : undefined }),
+      link: toggledIn(route, "toggled", branch.code),
       kills: classKills.filter((row) => row.class === branch.code),
     };
     if (!open) return [own];

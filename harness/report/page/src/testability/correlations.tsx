@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
-import { Select, type ViewProps } from "../controls";
+import { Select, type ViewProps } from "../components/controls";
 import { green } from "../figures/colours";
 import { Figure } from "../figures/figure";
 import { PredictionFigure } from "../figures/prediction";

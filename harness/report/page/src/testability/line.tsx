@@ -1,20 +1,21 @@
-import { type Column, DataTable } from "../controls";
+import { type Column, DataTable } from "../components/table";
 import type { Mutant, SourceTables } from "../tables";
 import { boundedRate, counted, rate } from "../text";
 
+export function Change({ mutant }: { mutant: Mutant }) {
+  return (
+    <code>
+      {mutant.before}
+      <del>{mutant.original}</del>
+      <ins>{mutant.replacement}</ins>
+      {mutant.after}
+    </code>
+  );
+}
+
 function Mutants({ rows }: { rows: Mutant[] }) {
   const columns: Column<Mutant>[] = [
-    [
-      "Change",
-      (row) => (
-        <code>
-          {row.before}
-          <del>{row.original}</del>
-          <ins>{row.replacement}</ins>
-          {row.after}
-        </code>
-      ),
-    ],
+    ["Change", (row) => <Change mutant={row} />, "prose"],
     ["Operator", (row) => row.operator],
     ["Id", (row) => <span class="quiet">{row.id}</span>],
   ];
@@ -28,8 +29,8 @@ export function LineDetails({ tables, file, line }: { tables: SourceTables; file
   const locations = tables.locations.filter(isHere);
   const measured = locations.filter((row) => row.execution !== null);
   const mutants = tables.mutants.filter(isHere);
-  const survivors = mutants.filter((row) => row.status === "survived");
-  const others = mutants.filter((row) => row.status !== "survived");
+  const survivors = mutants.filter((row) => row.rank !== null);
+  const others = mutants.filter((row) => row.rank === null);
   return (
     <div>
       {tables.advice.filter(isHere).map((row) => (
@@ -49,7 +50,7 @@ export function LineDetails({ tables, file, line }: { tables: SourceTables; file
         <DataTable
           rows={measured}
           columns={[
-            ["Location", (row) => <code>{row.code}</code>],
+            ["Location", (row) => <code>{row.code}</code>, "prose"],
             ["Kind", (row) => row.kind],
             ["E", (row) => boundedRate(row.execution, row.execution_high), "number"],
             ["I", (row) => boundedRate(row.infection, row.infection_high), "number"],

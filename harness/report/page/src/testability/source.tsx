@@ -1,9 +1,10 @@
 import { Fragment } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { Select, Switch } from "../controls";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { Select, Switch, Unknown } from "../components/controls";
 import { Downloads } from "../figures/download";
 import { highlightedLines } from "../highlight";
 import { chosen, linkWith, type Route } from "../route";
+import { isReturning } from "../scroll";
 import type { SourceTables } from "../tables";
 import { shortRate } from "../text";
 import { LineDetails } from "./line";
@@ -12,10 +13,9 @@ import { listingSpec, measures, shadeOf } from "./shading";
 export function ShadedSource({ route, name, tables }: { route: Route; name: string; tables: SourceTables }) {
   const files = tables.files.map((row) => row.file);
   // A prediction names its file without the folder.
-  const file = chosen(
-    files,
-    files.find((own) => own === route.settings.file) ?? files.find((own) => own.endsWith(`/${route.settings.file}`)),
-  );
+  const asked = route.settings.file;
+  const found = files.find((own) => own === asked) ?? files.find((own) => own.endsWith(`/${asked}`));
+  const file = chosen(files, found);
   const text = tables.files.find((row) => row.file === file)?.text ?? "";
   const html = useMemo(() => highlightedLines(text), [text]);
   const rows = tables.lines.filter((row) => row.file === file);
@@ -35,11 +35,13 @@ export function ShadedSource({ route, name, tables }: { route: Route; name: stri
   const opened = Number(route.settings.line);
 
   const table = useRef<HTMLTableElement>(null);
-  useLayoutEffect(() => {
+  useEffect(() => {
     const row = table.current?.querySelector("tr.opened");
     const top = row?.getBoundingClientRect().top ?? 0;
-    if (top < 100 || top > innerHeight - 200) row?.scrollIntoView();
+    if (!isReturning() && (top < 100 || top > innerHeight - 200)) row?.scrollIntoView();
   }, [opened, file]);
+
+  if (asked && !found) return <Unknown route={route} setting="file" choices={files} />;
 
   const showLine = (__html: string, index: number) => {
     const line = index + 1;
@@ -111,7 +113,7 @@ export function ShadedSource({ route, name, tables }: { route: Route; name: stri
               </th>
             ))}
             {hasSurvivors && (
-              <th scope="col" class="figure" title="Mutants that survive">
+              <th scope="col" class="figure" title="Mutants that survive or are not reached">
                 Alive
               </th>
             )}

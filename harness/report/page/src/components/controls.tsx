@@ -1,6 +1,5 @@
-import type { ComponentChildren } from "preact";
-import { linkWith, type Route, type Settings } from "./route";
-import type { Report } from "./tables";
+import { linkWith, replaceRoute, type Route, type Settings } from "../route";
+import type { Report } from "../tables";
 
 export interface ViewProps {
   report: Report;
@@ -57,31 +56,36 @@ export function Switch(props: ChoiceProps) {
   );
 }
 
-export type Column<Row> = [heading: string, cell: (row: Row) => ComponentChildren, kind?: "number"];
-
-export function DataTable<Row>({ rows, columns }: { rows: Row[]; columns: Column<Row>[] }) {
+/** A box for the setting `search`. */
+export function Search({ route, label, resets }: { route: Route; label: string; resets?: Settings }) {
   return (
-    <div class="scrolls">
-      <table class="data">
-        <thead>
-          <tr>
-            {columns.map(([heading, , kind]) => (
-              <th scope="col" class={kind}>
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row) => (
-            <tr>
-              {columns.map(([, cell, kind]) => (
-                <td class={kind}>{cell(row)}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={route.settings.search ?? ""}
+      onInput={(event) => replaceRoute(linkWith(route, { ...resets, search: event.currentTarget.value || undefined }))}
+    />
+  );
+}
+
+/** In place of a view whose address names something that is not there. The setting's name says what it is. */
+export function Unknown({ route, setting, choices }: { route: Route; setting: string; choices: string[] }) {
+  return (
+    <div role="alert" class="unknown">
+      <h1>
+        There is no {setting} “{route.settings[setting]}” here
+      </h1>
+      <p>Choose one of these:</p>
+      <ul>
+        {choices.map((choice) => (
+          <li>
+            <a href={linkWith(route, { variant: undefined, line: undefined, file: undefined, [setting]: choice })}>
+              {choice}
+            </a>
+          </li>
+        ))}
+      </ul>
     </div>
   );
 }
