@@ -129,7 +129,7 @@ void run_checked(const Batch& batch, const CheckedSubject& checked,
     const std::size_t step = checked_bytes_in_one_run / (row_bytes + 1);
     for (std::size_t first = 0; first < batch.size(); first += step) {
         const std::size_t count = std::min(step, batch.size() - first);
-        const std::span<unsigned char> rows = runner.probe_area().first(count * row_bytes);
+        const std::span<unsigned char> rows = runner.probe_area(count * row_bytes);
         std::ranges::fill(rows, 0);
         const auto verdicts = runner.run(first, count);
         for (std::size_t row = 0; row < count; ++row)

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <mutex>
 #include <sched.h>
+#include <sys/resource.h>
 #include <thread>
 #include <vector>
 
@@ -11,7 +12,13 @@ namespace pest {
 
 unsigned default_jobs() {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    const rlim_t count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    // A job can map over a gibibyte to share with its workers, which ulimit -v counts though little is
+    // touched.
+    constexpr rlim_t bytes_a_job = rlim_t{3} << 29U;
+    rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &address_space);
+    return std::clamp<rlim_t>(address_space.rlim_cur / bytes_a_job, 1, count);
 }
 
 void parallel_for(std::size_t count, unsigned jobs, const std::function<void(std::size_t, unsigned)>& work) {

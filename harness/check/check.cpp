@@ -9,7 +9,6 @@
 #include "execute/runner.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 namespace pest {
 namespace {
@@ -59,58 +58,6 @@ std::string witness_problem(const Workbench& bench, const Batch& witnesses, std:
     return kills(runner.run(index, 1).front()) ? "" : fmt::format("its witness {} does not kill it", test);
 }
 
-bool reaches_outside(const Answer& sanitized) {
-    const std::string finding = sanitizer_finding(sanitized);
-    if (finding.find("SEGV") != finding.npos)
-        return sanitized.detail.find("zero page") == std::string::npos; // a null pointer always crashes
-    for (const char* sign :
-         {"buffer-overflow", "buffer-underflow", "use-after-", "out of bounds", "insufficient space",
-          "unknown-crash", "double-free", "attempting free", "negative-size-param", "intra-object"})
-        if (finding.find(sign) != finding.npos)
-            return true;
-    return false;
-}
-
-// A killing test on which the variant stays within its objects.
-std::optional<std::string> sound_kill(const Workbench& bench, const Subject& plain, const Subject& sanitized,
-                                      std::uint64_t seed) {
-    Batch batch(bench.module());
-    Runner plain_runner(batch, plain);
-    Runner sanitized_runner(batch, sanitized);
-    int reports_left = 40; // each takes a tenth of a second
-    for (const Tests& tests : {known_tests(bench), random_tests(bench, seed, 0, 1000)}) {
-        batch.load(tests);
-        for (std::uint32_t test = 0; test < tests.size() && reports_left > 0; ++test) {
-            if (!kills(plain_runner.run(test, 1).front()))
-                continue;
-            --reports_left;
-            if (const Answer answer = sanitized_runner.observe({test});
-                kills(answer.verdict) && !reaches_outside(answer))
-                return std::string(tests[test]);
-        }
-    }
-    return std::nullopt;
-}
-
-std::optional<Finding> check_objects(const Workbench& bench, const Batch& witnesses, std::uint32_t index,
-                                     std::uint64_t seed) {
-    const Module& module = bench.module();
-    const Variant& variant = module.variants[index];
-    const Subject sanitized = build_subject(module, variant_program(module, variant), {.sanitize = true});
-    const Answer answer = Runner(witnesses, sanitized).observe({index});
-    if (!reaches_outside(answer))
-        return std::nullopt;
-    if (const std::optional<std::string> better = sound_kill(bench, bench.subject(index), sanitized, seed))
-        return Finding{variant.name, "objects",
-                       fmt::format("reaches outside its objects on its witness ({}); this one is sound: {}",
-                                   sanitizer_finding(answer), witness_entry(*better)),
-                       false};
-    return Finding{
-        variant.name, "objects",
-        fmt::format("is killed only by reaching outside its objects, which has no one right verdict: {}",
-                    sanitizer_finding(answer))};
-}
-
 // With a witness to use instead, if a short search finds one.
 Finding unwitnessed(const Workbench& bench, std::size_t index, const std::string& problem,
                     std::uint64_t seed) {
@@ -134,17 +81,6 @@ std::string quoted_test(const Module& module, std::string_view test) {
     return '"' + abridged(test_text(test, module.whole_program()), 200) + '"';
 }
 
-std::string sanitizer_finding(const Answer& answer) {
-    for (const std::string_view line : split_lines(answer.detail)) {
-        if (line.find("runtime error: ") != line.npos)
-            return "UBSan: " + std::string(line.substr(line.rfind('/', line.find("runtime error: ")) + 1));
-        // Addresses differ from run to run.
-        if (const std::size_t at = line.find("AddressSanitizer: "); at != line.npos)
-            return std::string(line.substr(at, line.find(" on ", at) - at));
-    }
-    return {};
-}
-
 std::vector<Finding> check_witnesses(const Module& module, const CheckOptions& options) {
     const Workbench bench(module);
     bench.build(options.jobs, options.progress);
@@ -160,10 +96,6 @@ std::vector<Finding> check_witnesses(const Module& module, const CheckOptions& o
 std::vector<Finding> check_module(const Module& module, const CheckOptions& options) {
     const Workbench bench(module);
     const std::size_t count = module.variants.size();
-    // Each variant is compiled twice, and that is most of the work.
-    const auto report = [&](std::size_t done) {
-        options.progress ? options.progress(done, 2 * count) : void();
-    };
     for (const NamedStrategy& named : module.strategies)
         parse_strategy(module, named.name);
     Findings findings = check_oracle(bench, options);
@@ -174,17 +106,15 @@ std::vector<Finding> check_module(const Module& module, const CheckOptions& opti
         return findings;
     }
 
-    bench.build(options.jobs, [&](std::size_t done, std::size_t) { report(done); });
+    bench.build(options.jobs, options.progress);
     Batch witnesses(module);
     witnesses.load(witnesses_of(module));
     std::vector<std::string> problems(count);
     std::vector<std::optional<Finding>> own(count);
-    std::atomic<std::size_t> done = count;
     parallel_for(count, options.jobs, [&](std::size_t index, unsigned) {
         problems[index] = witness_problem(bench, witnesses, index);
-        own[index] = problems[index].empty() ? check_objects(bench, witnesses, index, options.seed)
-                                             : unwitnessed(bench, index, problems[index], options.seed);
-        report(++done);
+        if (!problems[index].empty())
+            own[index] = unwitnessed(bench, index, problems[index], options.seed);
     });
 
     std::vector<bool> killed(count);

@@ -8,7 +8,7 @@ namespace pest {
 
 struct Finding {
     std::string subject; // oracle, a variant, or a suite
-    std::string rule;    // repeatable, sanitizer, suite, class, witness, distinct or objects
+    std::string rule;    // repeatable, sanitizer, suite, class, witness or distinct
     std::string reason;
     bool broken = true; // if not, only worth knowing
 };

@@ -78,10 +78,10 @@ class VariantGroups {
                 continue;
             const Verdict verdict = verdicts[passed];
             record.slow = !runner.timed_out().empty();
-            record.behaviour.add(++record.tests).add(name_of(verdict));
+            record.behaviour.add(++record.tests).add(words_of(runner.reasons()[passed]));
             if (verdict == Verdict::wrong) {
                 const Answer answer = runner.observe({static_cast<std::uint32_t>(next)});
-                record.behaviour.add(answer.value).add(answer.output);
+                record.behaviour.add(answer.value).add(answer.output).add(answer.effects);
             }
             ++record.kills;
             ++next;

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "check/check_rules.hpp"
 #include "check/witness.hpp"
+#include "execute/answers.hpp"
 #include "execute/runner.hpp"
 #include "generate/test_stream.hpp"
 #include "suites/suite.hpp"
@@ -12,19 +13,12 @@ namespace pest {
 namespace {
 
 constexpr std::size_t oracle_random_tests = 1000;
-constexpr std::size_t most_sanitized_tests = 600; // of each kind: each needs a process of its own
-
-std::string answer_in_words(const Answer& answer) {
-    if (answer.verdict != Verdict::pass && answer.verdict != Verdict::wrong)
-        return fmt::format("a {}", name_of(answer.verdict));
-    return '"' + abridged(printable(trim(answer.value + ' ' + answer.output)), 80) + '"';
-}
 
 class OracleCheck {
   public:
     OracleCheck(const Workbench& bench, unsigned jobs)
         : module_(bench.module()), batch_(module_), jobs_(jobs) {
-        const std::array<BuildOptions, 3> builds{{{}, {.optimisation = 0}, {.sanitize = true}}};
+        const std::array<BuildOptions, 3> builds{{{}, {.optimisation = 0}, {.strict = true}}};
         parallel_for(builds.size(), jobs, [&](std::size_t i, unsigned) {
             subjects_[i] = build_subject(module_, module_.oracle, builds[i]);
         });
@@ -35,8 +29,9 @@ class OracleCheck {
         if (tests.empty())
             return;
         batch_.load(tests, jobs_);
+        check_screened(tests);
         check_again(tests, subjects_[0], "when run again");
-        check_sanitized(tests, declared);
+        check_soundness(tests, declared);
         if (!has_broken("sanitizer"))
             check_again(tests, subjects_[1], "when built without optimisation");
     }
@@ -78,45 +73,53 @@ class OracleCheck {
         const std::uint32_t test = std::find_if(verdicts.begin(), verdicts.end(), kills) - verdicts.begin();
         if (test == verdicts.size())
             return;
-        const std::string first = answer_in_words(batch_.oracle_answer(test));
-        const std::string second = answer_in_words(runner.observe({test}));
+        const std::string first = answer_in_brief(batch_.oracle_answer(test));
+        const std::string second = answer_in_brief(runner.observe({test}));
         findings.push_back({"oracle", "repeatable",
                             fmt::format("disagrees with itself on {}: it gives {}, but {} {}",
                                         quoted_test(module_, tests[test]), first,
                                         first == second ? "something else" : second, when)});
     }
 
-    void check_sanitized(const Tests& tests, bool declared) {
-        Runner runner(batch_, subjects_[2]);
-        int reports_left = 10; // each takes a tenth of a second
-        for (std::uint32_t test = 0; test < std::min(tests.size(), most_sanitized_tests) &&
-                                     reports_left > 0 && !has_broken("sanitizer");
-             ++test) {
-            const bool crashed = batch_.oracle_answer(test).verdict == Verdict::crash;
-            if (!crashed && !batch_.valid(test))
+    // Loading a batch runs the oracle twice, and finds most of what does not repeat.
+    void check_screened(const Tests& tests) {
+        for (std::size_t test = 0; test < tests.size() && !has_broken("repeatable"); ++test)
+            if (const Reason reason = batch_.valid(test) ? Reason::none : batch_.oracle_answer(test).reason;
+                verdict_of(reason) == Verdict::invalid)
+                findings.push_back({"oracle", "repeatable",
+                                    fmt::format("disagrees with itself on {}: it {}",
+                                                quoted_test(module_, tests[test]), words_of(reason))});
+    }
+
+    void check_soundness(const Tests& tests, bool declared) {
+        Runner strict(batch_, subjects_[2]);
+        const std::span<const Verdict> run = strict.run();
+        const std::vector<Verdict> verdicts(run.begin(), run.end());
+        bool noted = false;
+        for (std::uint32_t test = 0; test < tests.size() && !has_broken("sanitizer"); ++test) {
+            if (verdicts[test] != Verdict::crash && batch_.valid(test))
                 continue;
-            const std::string finding = sanitizer_finding(runner.observe({test}));
-            if (finding.empty())
-                continue;
+            const Answer answer = batch_.valid(test) ? strict.observe({test}) : batch_.oracle_answer(test);
             // A made-up test may break a precondition. That harms no verdict if it is then invalid, or just
             // wraps.
             const bool harmless =
-                !declared && (crashed || finding.find("cannot be represented") != finding.npos);
-            if (reports_left-- == 10 || !harmless)
-                findings.push_back(
-                    {"oracle", "sanitizer",
-                     fmt::format("trips a sanitizer on {}: {}{}", quoted_test(module_, tests[test]), finding,
-                                 harmless ? "; if no test should be like that, give [domain] in module.toml, "
-                                            "or an inputs.cpp"
-                                          : ""),
-                     !harmless});
+                !declared && (!batch_.valid(test) || answer.detail.starts_with("a signed overflow"));
+            if (!is_unsound(answer.reason) || (harmless && std::exchange(noted, true)))
+                continue;
+            findings.push_back(
+                {"oracle", "sanitizer",
+                 fmt::format("on {} it {}{}", quoted_test(module_, tests[test]), reason_text(answer),
+                             harmless ? "; if no test should be like that, give [domain] in "
+                                        "module.toml, or an inputs.cpp"
+                                      : ""),
+                 !harmless});
         }
     }
 
     const Module& module_;
     Batch batch_;
     unsigned jobs_;
-    std::array<Subject, 3> subjects_; // as usual, unoptimised, sanitized
+    std::array<Subject, 3> subjects_; // as usual, unoptimised, strict
 };
 
 } // namespace

@@ -15,9 +15,6 @@ std::vector<std::optional<Finding>> check_distinct(const Workbench& bench, const
 // The same for programs that differ only in comments, layout and the name of their function.
 std::uint64_t token_hash(const Program& program);
 
-// The line of a sanitizer's report that says what happened; empty if the answer holds no report.
-std::string sanitizer_finding(const Answer& answer);
-
 // A test, for a message.
 std::string quoted_test(const Module& module, std::string_view test);
 

@@ -33,9 +33,9 @@ TEST_CASE("a K&R program in several files is judged on its output and status, an
     const fs::path module = files / "tally";
     fs::copy(tally_case(), module, fs::copy_options::recursive);
     for (const char* isolation : {"automatic", "process"})
-        CHECK(
-            join(program_kills(module, module / "suites/universe", isolation), ", ") ==
-            "aborts 3 crash, header 2 wrong, helper 1 wrong, loops 5 hang, removes 6 wrong, removes 7 wrong");
+        CHECK(join(program_kills(module, module / "suites/universe", isolation), ", ") ==
+              "aborts 3 crash, header 2 wrong, helper 1 wrong, loops 5 hang, removes 3 wrong, removes 6 "
+              "wrong, removes 7 wrong");
     CHECK(read_file(module / "data/numbers") == "1 5 9\n");
     CHECK(run_program({.words = {"diff", "-r", tally_case(), module}}).output == "");
     CHECK(pest_records({"run", module, "--suite", module / "suites/universe", "--no-pie"})[0]["invalid"] ==

@@ -53,16 +53,29 @@ const std::string& compiler_version() {
     return version;
 }
 
+const Words& meaning_flags() {
+    static const Words flags{"-fwrapv",
+                             "-ftrivial-auto-var-init=zero",
+                             "-fno-finite-loops",
+                             "-fno-optimize-sibling-calls",
+                             "-fstack-clash-protection",
+                             "-fno-strict-aliasing",
+                             "-ffp-contract=off",
+                             "-fno-delete-null-pointer-checks",
+                             "-fno-builtin-malloc",
+                             "-fno-builtin-calloc",
+                             "-fno-builtin-realloc",
+                             "-fno-builtin-free",
+                             "-fno-builtin-aligned_alloc",
+                             "-D_GLIBCXX_ASSERTIONS"};
+    return flags;
+}
+
 Words subject_flags(const Program& program, const SourceFile& file) {
-    const std::string trapped =
-        "array-bounds,null,shift-exponent,integer-divide-by-zero,float-cast-overflow,return";
     Words flags = is_c(file) ? Words{"-xc", "-std=gnu17", "-fcommon"} : Words{"-xc++", "-std=gnu++20"};
-    flags.insert(flags.end(), {"-fwrapv", "-ftrivial-auto-var-init=zero", "-fno-finite-loops",
-                               "-fno-optimize-sibling-calls", "-fstack-clash-protection",
-                               "-fno-strict-aliasing", "-ffp-contract=off", "-fno-delete-null-pointer-checks",
-                               "-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-realloc",
-                               "-fno-builtin-free", "-fno-builtin-aligned_alloc", "-D_GLIBCXX_ASSERTIONS",
-                               "-fsanitize=" + trapped, "-fsanitize-trap=" + trapped});
+    flags.insert(flags.end(), meaning_flags().begin(), meaning_flags().end());
+    flags.insert(flags.end(), {fmt::format("-fsanitize={}", trapped_checks),
+                               fmt::format("-fsanitize-trap={}", trapped_checks)});
     for (const Words* own : {&program.flags, &file.flags})
         for (const std::string& flag : *own)
             if (!is_overruled(flag) &&

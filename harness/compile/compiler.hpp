@@ -15,6 +15,11 @@ class CompileError : public Error {
 bool is_c(const SourceFile& file);
 const std::string& compiler_version();
 
+// What keeps the optimiser from deciding a verdict: flags, and the checks of -fsanitize that trap.
+const std::vector<std::string>& meaning_flags();
+inline constexpr std::string_view trapped_checks =
+    "array-bounds,null,shift-exponent,integer-divide-by-zero,float-cast-overflow,return";
+
 // The language, the flags that keep the optimiser from deciding a verdict, then the user's own.
 std::vector<std::string> subject_flags(const Program& program, const SourceFile& file);
 

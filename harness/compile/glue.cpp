@@ -5,6 +5,7 @@
 #include "compile/compiler.hpp"
 #include "corpus/c_tokens.hpp"
 
+#include <algorithm>
 #include <fmt/ranges.h>
 
 namespace pest {
@@ -26,7 +27,7 @@ std::string argument_names(const Signature& signature) {
     std::vector<std::string> names;
     names.reserve(signature.parameters.size());
     for (std::size_t index = 0; index < signature.parameters.size(); ++index)
-        names.push_back(fmt::format("__pest_{}", index));
+        names.push_back(fmt::format("{}__pest_{}", signature.parameters[index].pointer ? "&" : "", index));
     return fmt::to_string(fmt::join(names, ", "));
 }
 
@@ -48,35 +49,64 @@ std::string arguments_from_test(const Signature& signature) {
     return code;
 }
 
-// A number is returned as the type that the subject gives it, which a variant may have changed.
-std::string return_of(const std::string& call, const Signature& signature, bool c) {
-    const Kind kind = signature.result.kind;
-    if (signature.described)
-        return fmt::format("auto&& __pest_value = {};\nconst auto __pest_string = ::describe(__pest_value);\n"
-                           "return __pest_return_text(__pest_string.data(), __pest_string.size());\n",
-                           call);
-    if (kind == Kind::none)
-        return call + ";\nreturn __pest_make(0, __pest_nothing);\n";
-    const std::string value = fmt::format("{} __pest_value = {};\n", c ? "__auto_type" : "auto&&", call);
-    if (kind == Kind::string)
-        return value + fmt::format("const {}& __pest_string = __pest_value;\n", signature.result.spelling) +
-               "return __pest_return_text(__pest_string.data(), __pest_string.size());\n";
-    if (kind == Kind::characters)
-        return value +
-               "const char* __pest_string = (const char*)__pest_value;\n"
-               "return __pest_string ? __pest_return_text(__pest_string, __builtin_strlen(__pest_string))"
-               " : __pest_make(0, __pest_null);\n";
-    return value +
-           "return __builtin_classify_type(__pest_value) == __builtin_classify_type(0.0)\n"
-           "? __pest_return_real((double)__pest_value) : __pest_return_integer((__int128)__pest_value);\n";
+// A number counts as the type that the subject gives it, which a variant may have changed.
+std::string result_of_number(const std::string& number) {
+    return fmt::format("(__builtin_classify_type({0}) == __builtin_classify_type(0.0)\n"
+                       "? __pest_return_real((double){0}) : __pest_return_integer((__int128){0}))",
+                       number);
 }
 
-// `body` sees the elements of get_input's tuple as the arguments.
-std::string call_through_get_input(const Signature& signature, const std::string& body) {
-    return fmt::format("{} {{\nauto __pest_input = ::get_input({{__pest_test, __pest_size}});\n"
+// Makes the call, and defines __pest_answer.
+std::string answer_of(const std::string& call, const Signature& signature, bool c) {
+    const Kind kind = signature.result.kind;
+    std::string code = fmt::format("{} __pest_value = {};\n", c ? "__auto_type" : "auto&&", call);
+    std::string answer = "__pest_return_text(__pest_string.data(), __pest_string.size())";
+    if (signature.described) {
+        code += "const auto __pest_string = ::describe(__pest_value);\n";
+    } else if (kind == Kind::string) {
+        code += fmt::format("const {}& __pest_string = __pest_value;\n", signature.result.spelling);
+    } else if (kind == Kind::characters) {
+        code += "const char* __pest_string = (const char*)__pest_value;\n";
+        answer = "__pest_string ? __pest_return_text(__pest_string, __builtin_strlen(__pest_string))"
+                 " : __pest_make(0, __pest_null)";
+    } else if (kind == Kind::none) {
+        code = call + ";\n";
+        answer = "__pest_make(0, __pest_nothing)";
+    } else {
+        answer = result_of_number("__pest_value");
+    }
+    return fmt::format("{}struct __pest_result __pest_answer = {};\n", code, answer);
+}
+
+// Notes what the call has left in each argument that it could change, and returns __pest_answer.
+std::string return_with_effects(const Signature& signature) {
+    std::string code;
+    for (std::size_t index = 0; index < signature.parameters.size(); ++index) {
+        const Parameter& parameter = signature.parameters[index];
+        const std::string argument = fmt::format("__pest_{}", index);
+        if (!parameter.writable)
+            continue;
+        if (signature.form == Form::custom)
+            code += fmt::format("__pest_note_value({:?}, {});\n", parameter.name, argument);
+        else if (parameter.type.kind == Kind::characters)
+            code += fmt::format("__pest_note_test({:?}, __pest_test, __pest_size);\n", parameter.name);
+        else if (parameter.type.kind == Kind::string)
+            code +=
+                fmt::format("__pest_note_test({0:?}, {1}.data(), {1}.size());\n", parameter.name, argument);
+        else
+            code += fmt::format("__pest_note({:?}, {}, 0);\n", parameter.name, result_of_number(argument));
+    }
+    return code + "return __pest_answer;\n";
+}
+
+// `call` sees the elements of get_input's tuple as the arguments, and defines __pest_answer.
+std::string call_through_get_input(const Signature& signature, const std::string& call) {
+    const bool has_effects = std::ranges::any_of(signature.parameters, &Parameter::writable);
+    return fmt::format("{}{} {{\nauto __pest_input = ::get_input({{__pest_test, __pest_size}});\n"
                        "if (!__pest_input) return __pest_make(0, __pest_refused);\n"
-                       "auto& [{}] = *__pest_input;\n{}}}\n",
-                       call_heading, argument_names(signature), body);
+                       "auto& [{}] = *__pest_input;\n{}{}}}\n",
+                       has_effects ? read_file(data_folder() / "include/pest/effects.hpp") : "", call_heading,
+                       argument_names(signature), call, return_with_effects(signature));
 }
 
 std::string verify_entry(const Signature& signature) {
@@ -84,7 +114,7 @@ std::string verify_entry(const Signature& signature) {
         return "";
     return fmt::format("struct __pest_result __pest_verify(char* __pest_data, unsigned long) {{\n"
                        "auto* __pest_reply = (const ::pest::Reply*)__pest_data;\n"
-                       "auto [__pest_0, __pest_1, __pest_test, __pest_3] = __pest_reply[0];\n"
+                       "auto [__pest_0, __pest_1, __pest_test, __pest_3, __pest_4] = __pest_reply[0];\n"
                        "return __pest_return_integer(::verify(__pest_test, {}__pest_reply[2]));\n}}\n",
                        signature.verify_replies == 2 ? "__pest_reply[1], " : "");
 }
@@ -110,11 +140,9 @@ SourceFile control_for_c(SourceFile control, const Signature& signature) {
             fmt::format("extern \"C\" {};\n", c_bridge_heading(signature)) +
             "template <class T> auto __pest_plain(T& value) {\n"
             "if constexpr (requires { value.data(); }) return value.data(); else return value; }\n" +
-            call_through_get_input(
-                signature,
-                fmt::format(
-                    "return [](auto&... all) {{ return __pest_bridge(__pest_plain(all)...); }}({});\n",
-                    argument_names(signature)));
+            call_through_get_input(signature, fmt::format("auto __pest_answer = [](auto&... all) {{ return "
+                                                          "__pest_bridge(__pest_plain(all)...); }}({});\n",
+                                                          argument_names(signature)));
     return control;
 }
 
@@ -143,14 +171,15 @@ Program with_glue(const Module& module, const Signature& signature, Program prog
     if (signature.form != Form::program || (module.control && !c))
         main.text += entry_text() + (c ? "" : verify_entry(signature));
 
-    const std::string result = return_of(
+    const std::string result = answer_of(
         fmt::format("{}{}({})", signature.scope, program.function, argument_names(signature)), signature, c);
     if (signature.form == Form::custom && c)
-        main.text += fmt::format("{} {{\n{}}}\n", c_bridge_heading(signature), result);
+        main.text += fmt::format("{} {{\n{}return __pest_answer;\n}}\n", c_bridge_heading(signature), result);
     else if (signature.form == Form::custom)
         main.text += call_through_get_input(signature, result);
     else if (signature.form != Form::program)
-        main.text += fmt::format("{} {{\n{}{}}}\n", call_heading, arguments_from_test(signature), result);
+        main.text += fmt::format("{} {{\n{}{}{}}}\n", call_heading, arguments_from_test(signature), result,
+                                 return_with_effects(signature));
 
     if (module.control && c)
         program.files.push_back(control_for_c(*module.control, signature));

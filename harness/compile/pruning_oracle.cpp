@@ -34,9 +34,10 @@ std::string output_of(const char* step, const Launch& launch, const fs::path& to
 }
 
 // `objects` are one file's: the oracle's, then each variant's. The folder holds `object` and `followed`.
-fs::path weave_file(const std::vector<fs::path>& objects) {
+fs::path weave_file(const std::vector<fs::path>& objects, bool memory_checks) {
     const fs::path tool = tool_path("pruning.so");
-    const Hash key = key_of_objects({clang_path(), tool}, objects, code_flags(2));
+    const Hash key = key_of_objects({clang_path(), tool, memory_checks ? tool_path("memory_pass.so") : tool},
+                                    objects, code_flags(2));
     return cached(key, [&](const fs::path& folder) {
         const fs::path bitcode = folder / "woven.bc";
         Launch weave{.words = {installed_clang(), bitcode}};
@@ -44,6 +45,8 @@ fs::path weave_file(const std::vector<fs::path>& objects) {
         write_file(folder / "followed", output_of("the pruning tool", weave, tool));
         Launch compile{.words = {installed_clang(), "-Qunused-arguments", bitcode, "-o", folder / "object"}};
         std::ranges::copy(code_flags(2), std::back_inserter(compile.words));
+        if (memory_checks)
+            compile.words.push_back(plugin_flag("memory"));
         output_of("the compiler", compile);
         fs::remove(bitcode);
         return std::vector<fs::path>();
@@ -62,7 +65,7 @@ PruningOracle weave_and_link(const Module& module, const Subject& oracle,
         std::vector<fs::path> objects{oracle.objects[file]};
         for (std::size_t variant = 0; variant < variants.size(); ++variant)
             objects.push_back((pruning.followed[variant] ? variants[variant] : oracle).objects[file]);
-        const fs::path folder = weave_file(objects);
+        const fs::path folder = weave_file(objects, module.memory.checks);
         const std::string followed = read_file(folder / "followed");
         for (std::size_t variant = 0; variant < variants.size(); ++variant)
             pruning.followed[variant] = pruning.followed[variant] && followed.at(variant) == '1';

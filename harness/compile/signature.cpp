@@ -16,7 +16,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ValueType::Kind, {{ValueType::Kind::none, "none"},
                                                {ValueType::Kind::other, "other"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Enumerator, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueType, kind, bits, spelling, enumerators)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, type, writable)
 
 namespace {
 
@@ -42,7 +42,24 @@ Signature::Form form_of(const std::vector<Parameter>& parameters, const Program&
          oracle.files.front().path.string(), odd.name, odd.type.spelling, oracle.function);
 }
 
-void read_function(const nlohmann::json& found, const Program& oracle, Signature& signature) {
+// Takes each pointer to a number for one number, unless the next parameter may be its array's length.
+void read_pointers_to_numbers(const nlohmann::json& described, std::vector<Parameter>& parameters) {
+    std::vector<Parameter> read = parameters;
+    for (std::size_t index = 0; index < read.size(); ++index) {
+        const bool before_a_length =
+            index + 1 < read.size() && is_whole_number(read[index + 1]) && !read[index + 1].writable;
+        if (read[index].type.kind != ValueType::Kind::other || !described[index].contains("pointee") ||
+            before_a_length)
+            continue;
+        read[index].type = described[index]["pointee"].get<ValueType>();
+        read[index].pointer = true;
+    }
+    if (std::ranges::all_of(read, takes_a_field))
+        parameters = std::move(read);
+}
+
+void read_function(const nlohmann::json& found, const Program& oracle, bool gets_input,
+                   Signature& signature) {
     const std::string file = oracle.files.front().path;
     std::vector<nlohmann::json> matches(found.begin(), found.end());
     const auto inexact = [&](const nlohmann::json& match) { return match["name"] != oracle.function; };
@@ -59,6 +76,8 @@ void read_function(const nlohmann::json& found, const Program& oracle, Signature
     const auto name = function["name"].get<std::string>();
     signature.scope = name.substr(0, name.size() - oracle.function.size());
     signature.parameters = function["parameters"].get<std::vector<Parameter>>();
+    if (!gets_input)
+        read_pointers_to_numbers(function["parameters"], signature.parameters);
     signature.result = function["result"].get<ValueType>();
     for (std::size_t index = 0; index < signature.parameters.size(); ++index)
         if (signature.parameters[index].name.empty())
@@ -108,7 +127,7 @@ Signature signature_of(const Module& module) {
     }
     read_function(
         nlohmann::json::parse(run_clang_tool("signature", {oracle.function}, oracle, oracle.files.front())),
-        oracle, signature);
+        oracle, gets_input, signature);
     signature.form = gets_input ? Signature::Form::custom : form_of(signature.parameters, oracle);
     if (signature.described)
         signature.result = {ValueType::Kind::string, 0, "std::string"};

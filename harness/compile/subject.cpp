@@ -1,26 +1,30 @@
 #include "compile/subject.hpp"
 
 #include "base/installation.hpp"
+#include "base/x86_64.hpp"
 #include "compile/glue.hpp"
 #include "compile/linker.hpp"
 
 #include <algorithm>
 #include <atomic>
-#include <pest/entry.h>
 
 namespace pest {
 namespace {
 
-constexpr const char* sanitizers = "-fsanitize=address,undefined";
-
-fs::path compile_subject_file(const Program& program, const SourceFile& file, const BuildOptions& options) {
+fs::path compile_subject_file(const Module& module, const Program& program, const SourceFile& file,
+                              const BuildOptions& options) {
     std::vector<std::string> flags = subject_flags(program, file);
-    std::ranges::copy(code_flags(options.sanitize ? 0 : options.optimisation), std::back_inserter(flags));
-    flags.push_back("-fpass-plugin=" + tool_path("steps_pass.so").string());
-    if (options.sanitize)
-        flags.insert(flags.end(), {sanitizers, "-fsanitize=signed-integer-overflow", "-fno-sanitize-trap=all",
-                                   "-fno-sanitize-recover=all"});
+    std::ranges::copy(code_flags(options.optimisation), std::back_inserter(flags));
+    flags.push_back(plugin_flag("steps"));
+    if (options.strict) // the worker has the handlers
+        flags.insert(flags.end(),
+                     {"-fsanitize=undefined", "-fsanitize=signed-integer-overflow",
+                      "-fno-sanitize=function,vptr", "-fno-sanitize-trap=all", "-fno-sanitize-recover=all"});
     flags.insert(flags.end(), options.flags.begin(), options.flags.end());
+    if (!module.limits.variant_steps) // a short budget ends a loop soon enough
+        flags.push_back(plugin_flag("endless"));
+    if (module.memory.checks)
+        flags.push_back(plugin_flag("memory"));
     return compile(file, flags, program.headers);
 }
 
@@ -31,20 +35,15 @@ fs::path compile_probe(const SourceFile& probe) {
     return compile(probe, flags);
 }
 
-std::vector<std::string> link_flags(const Program& program, bool cpp, bool sanitize) {
-    std::vector<std::string> flags{cpp ? "--driver-mode=g++" : "--driver-mode=gcc",
-                                   "-fuse-ld=lld",
-                                   "-no-pie",
-                                   "-Qunused-arguments",
-                                   "-Wl,--gc-sections,--threads=1,-z,now,--no-dependent-libraries",
-                                   fmt::format("-Wl,--defsym=__pest_steps={},--defsym=__pest_cell={}",
-                                               __PEST_STEPS_ADDRESS, __PEST_CELL_ADDRESS)};
-    if (sanitize)
-        flags.insert(
-            flags.end(),
-            {sanitizers, "-shared-libsan", "-frtlib-add-rpath",
-             "-Wl,-rpath," +
-                 (fs::canonical(clang_path()).parent_path() / "../lib/clang/19/lib/linux").string()});
+std::vector<std::string> link_flags(const Program& program, bool cpp) {
+    std::vector<std::string> flags{
+        cpp ? "--driver-mode=g++" : "--driver-mode=gcc",
+        "-fuse-ld=lld",
+        "-no-pie",
+        "-Qunused-arguments",
+        "-Wl,--gc-sections,--threads=1,-z,now,--no-dependent-libraries",
+        fmt::format("-Wl,--defsym=__pest_steps={},--defsym=__pest_cell={},--defsym=__pest_unset={}",
+                    worker::steps_address, worker::cell_address, worker::unset_address)};
     std::ranges::copy(user_link_flags(program), std::back_inserter(flags));
     flags.insert(flags.end(), {"-Wl,--as-needed", "-lm"});
     return flags;
@@ -55,23 +54,27 @@ Subject build_with(const Module& module, const Signature& signature, const Progr
     Program program = with_glue(module, signature, source);
     // The steps pass then leaves in each object what pruning_oracle.cpp needs.
     const bool plain =
-        options.flags.empty() && options.probes.empty() && options.objects.empty() && !options.sanitize;
+        options.flags.empty() && options.probes.empty() && options.objects.empty() && !options.strict;
     for (SourceFile& file : program.files)
         file.text += plain ? "\n\nchar __pest_keep_bitcode = 0;\n" : "";
     std::vector<fs::path> own;
     own.reserve(program.files.size());
     for (const SourceFile& file : program.files)
-        own.push_back(compile_subject_file(program, file, options));
+        own.push_back(compile_subject_file(module, program, file, options));
     std::vector<fs::path> objects = options.objects;
     objects.insert(objects.end(), own.begin(), own.end());
     for (const SourceFile& probe : options.probes)
         objects.push_back(compile_probe(probe));
     const bool cpp = !std::ranges::all_of(program.files, is_c) || !options.probes.empty();
-    return {link_subject(program.files.front().path, objects, link_flags(program, cpp, options.sanitize)),
-            options.sanitize, plain ? std::move(own) : std::vector<fs::path>()};
+    return {link_subject(program.files.front().path, objects, link_flags(program, cpp)),
+            plain ? std::move(own) : std::vector<fs::path>()};
 }
 
 } // namespace
+
+std::string plugin_flag(const char* pass) {
+    return "-fpass-plugin=" + tool_path(pass).concat("_pass.so").string();
+}
 
 std::vector<std::string> code_flags(int optimisation) {
     // Unused functions are dropped, so a user's file links without what only they need.
@@ -85,7 +88,7 @@ std::vector<std::string> code_flags(int optimisation) {
 
 Subject link_with_probe(const Program& program, std::vector<fs::path> objects, const SourceFile& probe) {
     objects.push_back(compile_probe(probe));
-    return {link_subject(program.files.front().path, objects, link_flags(program, true, false))};
+    return {link_subject(program.files.front().path, objects, link_flags(program, true))};
 }
 
 Subject build_subject(const Module& module, const Program& program, const BuildOptions& options) {

@@ -12,12 +12,11 @@ struct BuildOptions {
     std::vector<std::string> flags; // more for the program's own files, such as a pass plugin
     std::vector<SourceFile> probes; // linked in, at -O2, with no steps and none of the program's flags
     std::vector<fs::path> objects;  // linked in as they are; they can count on the C library only
-    bool sanitize = false;          // ASan and UBSan, with a process per test
+    bool strict = false;            // all undefined behaviour that UBSan knows is a crash
 };
 
 struct Subject {
     fs::path executable;
-    bool sanitized = false;
     std::vector<fs::path> objects; // of the program's own files; none if it was built with options
 };
 
@@ -26,6 +25,9 @@ Signature signature_of(const Module& module);
 
 // `program` is the module's oracle, a variant, or an edited copy of either. Throws a CompileError.
 Subject build_subject(const Module& module, const Program& program, const BuildOptions& options = {});
+
+// Has Clang load instrument/PASS_pass.
+std::string plugin_flag(const char* pass);
 
 // For code that has its steps already: the flags that compile it, and a subject of such objects and a probe.
 std::vector<std::string> code_flags(int optimisation);

@@ -156,6 +156,29 @@ Module load_module(const std::string& name_or_folder) {
     return module;
 }
 
+std::vector<fs::path> data_files(const Module& module) {
+    std::vector<fs::path> files;
+    if (!fs::is_directory(module.folder))
+        return files;
+    const auto is_named = [&](const std::string& name) {
+        return std::ranges::any_of(module.oracle.files, [&](const SourceFile& source) {
+            for (const char* form : {"\"{}\"", "\"{}/", "\"./{}\"", "\"./{}/"})
+                if (source.text.find(fmt::format(fmt::runtime(form), name)) != std::string::npos)
+                    return true;
+            return false;
+        });
+    };
+    for (const fs::path& entry : natural_entries(module.folder)) {
+        const std::string name = entry.filename();
+        if (is_listed(name, "variants suites module.toml variants.toml spec.md") || !is_named(name))
+            continue;
+        for (const fs::path& file : fs::is_directory(entry) ? files_below(entry) : std::vector{entry})
+            if (!is_source_file(file) && !is_header_file(file))
+                files.push_back(file);
+    }
+    return files;
+}
+
 std::string module_hash(const Module& module) {
     Hash hash;
     hash_program(hash, module.oracle, module.folder);
@@ -174,12 +197,16 @@ std::string module_hash(const Module& module) {
     if (!module.folder.empty())
         hash_files(hash, module.folder / "suites");
     const Limits& limits = module.limits;
-    hash.add(fmt::format("{} {} {} {} {} {} {} {} {} {}", limits.oracle_steps, limits.variant_steps,
-                         limits.variant_factor, limits.mutant_steps, limits.mutant_factor, limits.heap_bytes,
-                         limits.output_bytes, limits.seconds, module.tolerance.absolute,
-                         module.tolerance.relative));
+    hash.add(fmt::format("{} {} {} {} {} {} {} {} {} {}", limits.oracle_steps,
+                         limits.variant_steps.value_or(0), limits.variant_factor, limits.mutant_steps,
+                         limits.mutant_factor, limits.heap_bytes, limits.output_bytes, limits.seconds,
+                         module.tolerance.absolute, module.tolerance.relative));
     if (module.ignore_case)
         hash.add("ignore_case");
+    if (!module.memory.checks || module.memory.leaks)
+        hash.add(module.memory.checks ? "leaks" : "no checks");
+    for (const fs::path& file : data_files(module))
+        hash.add(file.lexically_relative(module.folder).string()).add(read_file(file));
     return hash.hex();
 }
 

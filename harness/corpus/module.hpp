@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/files.hpp"
+#include "corpus/signature.hpp"
 
 #include <cstdint>
 #include <map>
@@ -37,8 +38,13 @@ struct Variant {
 };
 
 struct Limits {
+    // Unless its module says otherwise, a variant has the steps of a CPU second or more. The clock leaves it
+    // alone for the first of them, however slow they are.
+    static constexpr std::uint64_t default_variant_steps = 2'000'000'000;
+    static constexpr std::uint64_t unhurried_variant_steps = 1'000'000;
+
     std::uint64_t oracle_steps = 1'000'000'000;
-    std::uint64_t variant_steps = 1'000'000; // a budget is max(steps, factor x the oracle's steps)
+    std::optional<std::uint64_t> variant_steps; // a budget is max(steps, factor x the oracle's steps)
     std::uint64_t variant_factor = 1000;
     std::uint64_t mutant_steps = 10'000;
     std::uint64_t mutant_factor = 20;
@@ -47,10 +53,9 @@ struct Limits {
     double seconds = 5; // the backstop for code that is blocked, or busy outside the subject
 };
 
-// Two floating answers agree if they differ by at most absolute + relative x the oracle's magnitude.
-struct Tolerance {
-    double absolute = 0;
-    double relative = 0;
+struct MemoryRules {
+    bool checks = true; // without them, memory that was never set is zero, and most stray accesses go unseen
+    bool leaks = false; // whether a leak is a crash
 };
 
 // One parameter's inclusive range, as written, since only the signature tells its type.
@@ -81,6 +86,7 @@ struct Module {
     Limits limits;
     Tolerance tolerance;
     bool ignore_case = false; // of an expected answer that is text
+    MemoryRules memory;
 
     bool whole_program() const { return oracle.function == "main"; }
 };
@@ -91,6 +97,9 @@ std::vector<std::string> built_in_modules();
 
 // The variant's whole source, with its patch applied.
 Program variant_program(const Module& module, const Variant& variant);
+
+// The files in the module's folder, other than its own parts, that a string in the oracle's sources names.
+std::vector<fs::path> data_files(const Module& module);
 
 // Of everything that decides the module's verdicts and tests, wherever the folder is.
 std::string module_hash(const Module& module);

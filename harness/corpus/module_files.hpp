@@ -18,6 +18,9 @@ std::vector<fs::path> files_below(const fs::path& folder);
 // Reads module.toml, if there is one, into a module that has its folder and oracle.
 void read_module_settings(Module& module);
 
+// The part of a module.toml that judges subjects once they are built.
+std::string judging_settings(const Module& module);
+
 struct Toml;
 Range read_range(const Toml& item); // a = "0..10" or a = [0, 10]
 

@@ -13,16 +13,17 @@ constexpr int module_format = 1;
 Limits read_limits(const Toml& table) {
     Limits limits;
     const std::map<std::string, std::uint64_t*> counts{
-        {"oracle_steps", &limits.oracle_steps},     {"variant_steps", &limits.variant_steps},
-        {"variant_factor", &limits.variant_factor}, {"mutant_steps", &limits.mutant_steps},
-        {"mutant_factor", &limits.mutant_factor},   {"heap_bytes", &limits.heap_bytes},
-        {"output_bytes", &limits.output_bytes}};
-    std::vector<std::string> keys{"seconds"};
+        {"oracle_steps", &limits.oracle_steps}, {"variant_factor", &limits.variant_factor},
+        {"mutant_steps", &limits.mutant_steps}, {"mutant_factor", &limits.mutant_factor},
+        {"heap_bytes", &limits.heap_bytes},     {"output_bytes", &limits.output_bytes}};
+    std::vector<std::string> keys{"seconds", "variant_steps"};
     for (const auto& [key, count] : counts)
         keys.push_back(key);
     table.allow_only(keys);
     for (const Toml& item : table.items) {
-        if (item.key != "seconds")
+        if (item.key == "variant_steps")
+            limits.variant_steps = item.integer(1);
+        else if (item.key != "seconds")
             *counts.at(item.key) = item.integer(item.key.ends_with("factor") ? 0 : 1);
         else if (limits.seconds = item.real(); limits.seconds == 0)
             fail("{}: seconds must be more than 0", item.place);
@@ -36,6 +37,16 @@ Tolerance read_tolerance(const Toml& table) {
     for (const Toml& item : table.items)
         (item.key == "absolute" ? tolerance.absolute : tolerance.relative) = item.real();
     return tolerance;
+}
+
+MemoryRules read_memory_rules(const Toml& table) {
+    table.allow_only({"checks", "leaks"});
+    MemoryRules rules;
+    for (const Toml& item : table.items)
+        (item.key == "checks" ? rules.checks : rules.leaks) = item.boolean();
+    if (rules.leaks && !rules.checks)
+        fail("{}: leaks are found only with checks = true", table.place);
+    return rules;
 }
 
 std::vector<NamedStrategy> read_named_strategies(const Toml& list) {
@@ -77,6 +88,20 @@ Range read_range(const Toml& item) {
     return {item.key, std::string(trim(text.substr(0, dots))), std::string(trim(text.substr(dots + 2)))};
 }
 
+std::string judging_settings(const Module& module) {
+    const Limits& limits = module.limits;
+    std::string text = "[limits]\n";
+    if (limits.variant_steps)
+        text += fmt::format("variant_steps = {}\n", *limits.variant_steps);
+    text += fmt::format(
+        "oracle_steps = {}\nvariant_factor = {}\nheap_bytes = {}\noutput_bytes = {}\nseconds = {:.17e}\n",
+        limits.oracle_steps, limits.variant_factor, limits.heap_bytes, limits.output_bytes, limits.seconds);
+    text += fmt::format("\n[tolerance]\nabsolute = {:.17e}\nrelative = {:.17e}\n", module.tolerance.absolute,
+                        module.tolerance.relative);
+    return text +
+           fmt::format("\n[memory]\nchecks = {}\nleaks = {}\n", module.memory.checks, module.memory.leaks);
+}
+
 void read_module_settings(Module& module) {
     const fs::path path = module.folder / "module.toml";
     if (!fs::exists(path))
@@ -87,7 +112,7 @@ void read_module_settings(Module& module) {
         fail("{}: the module has format {}, and this PEST reads format {}; use a newer PEST", format->place,
              format->scalar, module_format);
     settings.allow_only({"format", "title", "function", "flags", "sources", "limits", "tolerance",
-                         "ignore_case", "domain", "strategy"});
+                         "ignore_case", "memory", "domain", "strategy"});
     for (const Toml& item : settings.items) {
         if (item.key == "title")
             module.title = item.text();
@@ -103,6 +128,8 @@ void read_module_settings(Module& module) {
             module.tolerance = read_tolerance(item);
         else if (item.key == "ignore_case")
             module.ignore_case = item.boolean();
+        else if (item.key == "memory")
+            module.memory = read_memory_rules(item);
         else if (item.key == "strategy")
             module.strategies = read_named_strategies(item);
         else if (item.key == "domain")

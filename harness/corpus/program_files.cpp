@@ -12,38 +12,10 @@
 namespace pest {
 namespace {
 
-// Then records, each a letter, a length in decimal, a colon and that many bytes.
-constexpr std::string_view packed_start{"\0pest\n", 6};
-
 std::string argument_line(const ProgramTest& test) {
     std::vector<std::string> words(test.arguments.size());
     std::transform(test.arguments.begin(), test.arguments.end(), words.begin(), shell_word);
     return join(words, " ");
-}
-
-ProgramTest unpack_records(std::string_view rest) {
-    ProgramTest test;
-    while (!rest.empty()) {
-        const char kind = rest[0];
-        const std::size_t colon = rest.find(':', 1);
-        const auto length =
-            colon == rest.npos ? std::nullopt : parse_number<std::size_t>(rest.substr(1, colon - 1));
-        if (!length || *length > rest.size() - colon - 1)
-            return {.problem = "the packed test is damaged"};
-        std::string bytes(rest.substr(colon + 1, *length));
-        rest.remove_prefix(colon + 1 + *length);
-        if (kind == 'a')
-            test.arguments.push_back(std::move(bytes));
-        else if (kind == 'i')
-            test.input = std::move(bytes);
-        else if (kind == 'n')
-            test.files.push_back({std::move(bytes)});
-        else if (kind == 'f' && !test.files.empty())
-            test.files.back().bytes = std::move(bytes);
-        else
-            test.problem = kind == 'p' ? bytes : "the packed test is damaged";
-    }
-    return test;
 }
 
 // Takes one word off the front of `line`; empty if a quote is left open.
@@ -76,8 +48,6 @@ bool names_a_file(const fs::path& path) {
 
 } // namespace
 
-bool is_packed(std::string_view bytes) { return bytes.starts_with(packed_start); }
-
 std::string pack(const ProgramTest& test) {
     return test.input.empty() && test.files.empty() && test.problem.empty() ? argument_line(test)
                                                                             : pack_whole(test);
@@ -102,8 +72,7 @@ std::string pack_whole(const ProgramTest& test) {
 
 ProgramTest unpack(std::string_view bytes) {
     std::string input_file;
-    ProgramTest test = is_packed(bytes) ? unpack_records(bytes.substr(packed_start.size()))
-                                        : parse_test_line(bytes, input_file);
+    ProgramTest test = is_packed(bytes) ? unpack_packed(bytes) : parse_test_line(bytes, input_file);
     if (!input_file.empty())
         test.problem =
             fmt::format("only a test in a suite can read standard input from a file ({})", input_file);

@@ -24,6 +24,8 @@ struct ValueType {
 struct Parameter {
     std::string name;
     ValueType type;
+    bool writable = false; // a pointer or reference through which the function can change its argument
+    bool pointer = false;  // to one number, whose type `type` is
 };
 
 inline bool takes_a_field(const Parameter& parameter) {
@@ -47,6 +49,12 @@ struct Signature {
     int verify_replies = 0; // how many Reply parameters control.cpp's verify has; 0 if there is none
     bool described = false; // control.cpp turns the result into a string
     std::string scope;      // what the function's name as given lacks, such as "geometry::"
+};
+
+// Two floating answers agree if they differ by at most absolute + relative x the oracle's magnitude.
+struct Tolerance {
+    double absolute = 0;
+    double relative = 0;
 };
 
 } // namespace pest

@@ -147,6 +147,11 @@ void store_reference(const fs::path& module_folder, const Version& reference, co
             std::count(reference.sources.begin(), reference.sources.end(), file) != 0)
             sources.push_back(place);
     }
+    const fs::path entry = reference.root / reference.entry;
+    const Module in_place{.folder = entry.parent_path(),
+                          .oracle = {{{entry, reference.files.at(reference.entry)}}}};
+    for (const fs::path& file : data_files(in_place))
+        write_file(module_folder / file.lexically_relative(in_place.folder), read_file(file));
     // The entry has moved to the top, away from the headers that stood beside it.
     std::vector<std::string> all_flags = flags;
     if (reference.entry.has_parent_path())

@@ -153,41 +153,6 @@ std::string subject_arguments(const Module& module, const Signature& signature, 
                        link.empty() ? "" : " LINK" + cmake_words(link));
 }
 
-std::string control_settings(const Module& module, const Signature& signature) {
-    using Form = Signature::Form;
-    using Kind = ValueType::Kind;
-    std::string fields;
-    for (const Parameter& parameter : signature.parameters) {
-        const ValueType& type = parameter.type;
-        std::string names = type.kind == Kind::boolean ? R"({"false", 0}, {"true", 1})" : "";
-        for (const Enumerator& enumerator : type.enumerators)
-            names += fmt::format("{{\"{}\", {}}}, ", enumerator.name, enumerator.value);
-        if (signature.form == Form::fields)
-            fields += fmt::format("{{'{}', {}, {{{}}}}}, ",
-                                  type.kind == Kind::floating         ? 'f'
-                                  : type.kind == Kind::signed_integer ? 'i'
-                                                                      : 'u',
-                                  type.kind == Kind::boolean ? 1 : type.bits, names);
-    }
-    std::size_t longest = max_test_bytes;
-    if (const ValueType* length = signature.form == Form::bytes ? &signature.parameters[1].type : nullptr;
-        length != nullptr && length->bits < 32)
-        longest = (std::size_t{1} << (length->bits - (length->kind == Kind::signed_integer ? 1 : 0))) - 1;
-    const char* form = signature.form == Form::fields     ? "numbers"
-                       : signature.form == Form::c_string ? "c_string"
-                       : signature.form == Form::program  ? "program"
-                                                          : "bytes";
-    const Limits& limits = module.limits;
-    return fmt::format(
-        "#include \"control.hpp\"\n\nconst control::Settings control::settings{{\n"
-        "    .form = Settings::{},\n    .fields = {{{}}},\n    .longest_test = {},\n    .own_verify = {},\n"
-        "    .absolute = {:#},\n    .relative = {:#},\n    .seconds = {:#},\n    .slowdown = {},\n"
-        "    .heap_bytes = {},\n    .output_bytes = {}}};\n",
-        form, fields, longest, signature.verify_replies != 0, module.tolerance.absolute,
-        module.tolerance.relative, limits.seconds, limits.variant_factor, limits.heap_bytes,
-        limits.output_bytes);
-}
-
 // The oracle as a task for Test-Comp's tools, which choose the value of each __VERIFIER_nondet call.
 std::string test_comp_task(const Signature& signature, const Program& oracle) {
     using Kind = ValueType::Kind;
@@ -219,26 +184,44 @@ std::string test_comp_task(const Signature& signature, const Program& oracle) {
                        join(arguments, ", "));
 }
 
-// Returns the lines of CMake that go with them.
-std::string write_fuzz_files(const Module& module, const Signature& signature, const fs::path& out) {
-    std::string target = fmt::format("set(fuzz_target_flags{})\n", cmake_words(judge_link_flags()));
-    if (module.whole_program())
-        return target;
-    for (const SourceFile& file : judge_sources())
-        write_file(out / "fuzz" / file.path, file.text);
-    Module bare = module;
-    bare.oracle.flags.clear(); // each subject has its own
-    FuzzLibrary library = oracle_library(bare, signature);
-    write_file(out / "fuzz/pest_rules.c", library.files.back().text);
-    std::erase_if(library.link_flags, [](const std::string& flag) { return !flag.starts_with("-Wl,"); });
-    return fmt::format("{}set(fuzz_library_flags{})\n", target, cmake_words(library.link_flags));
+// What export_kit/rules.cmake must be told first.
+std::string cmake_settings(const Module& module, const Signature& signature) {
+    const bool verifier = module.whole_program() && signature.verify_replies != 0;
+    const bool one_file =
+        module.oracle.files.size() == 1 && std::ranges::none_of(module.variants, [](const Variant& variant) {
+            return fs::is_directory(variant.path);
+        });
+    const std::vector<std::pair<const char*, std::vector<std::string>>> settings{
+        {"whole_program", {fmt::format("{}", module.whole_program())}},
+        {"own_verify", {fmt::format("{}", signature.verify_replies != 0)}},
+        {"verifier", {verifier ? "verifier" : "oracle"}},
+        {"one_file", {fmt::format("{}", one_file)}},
+        {"memory_checks", {fmt::format("{}", module.memory.checks)}},
+        {"meaning_flags", meaning_flags()},
+        {"trapped_checks", {std::string(trapped_checks)}},
+        {"fuzz_target_flags", fuzz_program_flags()},
+        {"fuzz_library_flags", fuzz_library_flags()}};
+    std::string lines;
+    for (const auto& [name, words] : settings)
+        lines += fmt::format("set({}{})\n", name, cmake_words(words));
+    return lines;
 }
 
 void copy_export_kit(const Module& module, const fs::path& out) {
-    for (const fs::path& file : files_below(data_folder() / "export_kit"))
+    const fs::path kit = data_folder() / "kit";
+    for (const fs::path& file : files_below(kit / "runtime/export_kit"))
         write_file(out / (file.extension() == ".md" ? "" : "control") / file.filename(), read_file(file));
-    for (const char* header : {"pest/control.hpp", "pest/entry.h"})
+    std::vector<fs::path> shared = files_below(kit / "runtime/judge");
+    shared.insert(shared.end(), {kit / "runtime/verdict.hpp", kit / "corpus/signature.hpp"});
+    for (const fs::path& file : shared)
+        write_file(out / "control" / file.lexically_relative(kit), read_file(file));
+    for (const char* header : {"pest/control.hpp", "pest/entry.h", "pest/program_test.hpp"})
         write_file(out / "control" / header, read_file(data_folder() / "include" / header));
+    for (const char* name : {"judge.cpp", "side.cpp", "side.hpp", "arena.cpp"})
+        if (!module.whole_program())
+            write_file(out / "fuzz" / name, read_file(kit / "runtime/fuzz_target" / name));
+    for (const fs::path& file : data_files(module))
+        write_file(out / "data" / file.lexically_relative(module.folder), read_file(file));
     if (fs::exists(module.folder / "spec.md"))
         write_file(out / "spec.md", read_file(module.folder / "spec.md"));
     if (module.control)
@@ -254,17 +237,15 @@ void export_module(const Module& module, const fs::path& destination) {
     NewFolder folder(destination);
     const fs::path out = folder.path();
     copy_export_kit(module, out);
-    write_file(out / "control/settings.cpp", control_settings(module, signature));
+    write_file(out / "control/rules.cpp", rules_source(module, signature));
 
     const bool called = !module.whole_program();
     const bool verifier = !called && signature.verify_replies != 0;
     const ExportedSubject oracle = copy_subject(module, module.oracle, "oracle", out);
-    std::string lists = fmt::format(
-        "cmake_minimum_required(VERSION 3.18)\nproject({} C CXX)\n\n"
-        "set(whole_program {})\nset(own_verify {})\nset(verifier "
-        "{})\n{}include(control/rules.cmake)\n\nadd_oracle({})\n",
-        cmake_name(module.name), !called, signature.verify_replies != 0, verifier ? "verifier" : "oracle",
-        write_fuzz_files(module, signature, out), subject_arguments(module, signature, oracle, called, out));
+    std::string lists = fmt::format("cmake_minimum_required(VERSION 3.18)\nproject({} C CXX)\n\n"
+                                    "{}include(control/rules.cmake)\n\nadd_oracle({})\n",
+                                    cmake_name(module.name), cmake_settings(module, signature),
+                                    subject_arguments(module, signature, oracle, called, out));
     if (verifier)
         lists += fmt::format("add_subject(verifier CALLED {})\n",
                              subject_arguments(module, signature, oracle, true, out));

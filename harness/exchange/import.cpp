@@ -134,15 +134,20 @@ void survey_import(const fs::path& folder, Import& import, unsigned jobs) {
             if (!batch.valid(test))
                 import.invalid[import.tests] = batch.why_invalid(test);
             for (std::size_t variant = 0; variant < versions.size(); ++variant) {
+                if (has_reason(runs.verdicts(variant)[test]))
+                    versions[variant]->decided.count(runs.reasons(variant)[test]);
                 if (!kills(runs.verdicts(variant)[test]))
                     continue;
-                if (versions[variant]->kills.empty())
+                if (versions[variant]->kills.empty()) {
                     witnesses[variant] = witness_entry(tests[test]) + '\n';
+                    versions[variant]->reason = runs.reasons(variant)[test];
+                }
                 versions[variant]->kills.insert(import.tests);
             }
         }
     };
     for_each_batch(bench, suites, 1, run_tests, jobs);
+    std::ranges::move(batch.take_caveats(), std::back_inserter(import.warnings));
 
     std::map<std::string, std::string> by_source{{fingerprint(module.oracle), "oracle"}};
     std::map<std::set<std::size_t>, std::string> by_kills{{{}, ""}};
@@ -198,10 +203,12 @@ Import import_sir(const fs::path& folder, const ImportOptions& options) {
     const SirProgram program = find_sir_program(folder);
     const Version reference = read_reference(program.original, "main");
     NewFolder out(options.out);
-    // SIR's programs index past their arrays on many tests, and its published results let them.
+    // SIR's programs index past their arrays and read unset memory on many tests, and its published results
+    // let them.
     std::vector<std::string> flags = absolute_flags(options.flags, fs::current_path());
     flags.insert(flags.begin(), "-fno-sanitize=array-bounds");
     store_reference(out.path(), reference, fs::canonical(folder).filename().string() + ", from SIR", flags,
+                    "\n[memory]\nchecks = false\n\n[limits]\nvariant_steps = 1_000_000\n"
                     "\n[[strategy]]\nname = \"universe\"\nstrategy = \"suite:file=suites/universe.jsonl\"\n");
     Import import{.lacking_files = store_sir_universe(program, out.path())};
     import.versions = add_versions(out.path(), reference, program.versions, options);

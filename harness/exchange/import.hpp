@@ -3,6 +3,7 @@
 
 #include "base/parallel.hpp"
 #include "exchange/sir.hpp"
+#include "trial/decided_cells.hpp"
 
 #include <optional>
 
@@ -21,11 +22,13 @@ struct ImportOptions {
 struct ImportedVersion {
     std::string name;
     fs::path origin;
-    std::string problem;                  // if not empty, why it is left out of the module
-    std::vector<fs::path> borrowed;       // the reference's sources that it is linked with
-    std::string same_source_as;           // "oracle", or an earlier version
-    std::string same_kills_as;            // an earlier version
-    std::set<std::size_t> kills;          // the tests that it fails, from 0, through all the suites
+    std::string problem;            // if not empty, why it is left out of the module
+    std::vector<fs::path> borrowed; // the reference's sources that it is linked with
+    std::string same_source_as;     // "oracle", or an earlier version
+    std::string same_kills_as;      // an earlier version
+    std::set<std::size_t> kills;    // the tests that it fails, from 0, through all the suites
+    Reason reason = Reason::none;   // of the first of those
+    DecidedCells decided;
     std::optional<std::size_t> published; // how many it fails in the published fault matrix
     std::optional<std::size_t> differs;   // on how many valid tests that matrix disagrees
 };

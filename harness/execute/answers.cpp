@@ -2,23 +2,22 @@
 
 #include "base/text.hpp"
 #include "compile/glue.hpp"
+#include "runtime/judge/arguments.hpp"
 #include "suites/typography.hpp"
 
 #include <algorithm>
-#include <csignal>
-#include <cstring>
 
 namespace pest {
 namespace {
 
-std::string integer_text(const worker::Outcome& outcome, const ValueType& type) {
-    const auto value = static_cast<std::int64_t>(outcome.bits);
-    if (type.kind == ValueType::Kind::boolean && outcome.bits <= 1)
+std::string integer_text(__pest_result number, const ValueType& type) {
+    const auto value = static_cast<std::int64_t>(number.__pest_bits);
+    if (type.kind == ValueType::Kind::boolean && number.__pest_bits <= 1)
         return value != 0 ? "true" : "false";
     if (const auto named = std::ranges::find(type.enumerators, value, &Enumerator::value);
         named != type.enumerators.end())
         return named->name;
-    return outcome.ending == __pest_negative ? std::to_string(value) : std::to_string(outcome.bits);
+    return number.__pest_how == __pest_negative ? std::to_string(value) : std::to_string(number.__pest_bits);
 }
 
 std::string real_text(double value, const ValueType& type) {
@@ -26,34 +25,67 @@ std::string real_text(double value, const ValueType& type) {
     return type.bits == 32 && narrow == value ? fmt::format("{}", narrow) : fmt::format("{}", value);
 }
 
-std::string crash_text(std::uint64_t signal) {
-    switch (signal) {
-    case 0:
-        return "an initialiser failed";
-    case SIGSEGV:
-    case SIGBUS:
-        return "a bad memory access, or a stack overflow";
-    case SIGILL:
-        return "a trap: a bad index, division, shift or conversion, a null pointer, or no return";
-    case SIGABRT:
-        return "an abort: a failed assertion, an uncaught exception or a bad free";
+bool is_of_file(const Effect& effect) {
+    return effect.kind == Effect::Kind::file || effect.kind == Effect::Kind::removed_file;
+}
+
+std::string value_text(const Effect& effect) {
+    switch (effect.kind) {
+    case Effect::Kind::integer: // an unsigned one may be too large for `integer`
+        return effect.real < 0 ? std::to_string(effect.integer)
+                               : std::to_string(static_cast<std::uint64_t>(effect.integer));
+    case Effect::Kind::real:
+        return fmt::format("{}", effect.real);
+    case Effect::Kind::removed_file:
+        return "(removed)";
+    case Effect::Kind::unseen:
+        return "(not seen)";
     default:
-        return fmt::format("signal {}", signal);
+        return std::string(effect.text);
     }
 }
 
-bool is_expected_number(std::string_view expected, const worker::Outcome& outcome, const ValueType& type,
-                        const Tolerance& tolerance) {
-    const long double actual = worker::number_of(outcome.bits, outcome.ending);
-    if (outcome.ending != __pest_real) {
-        const std::optional<std::int64_t> named = named_value(expected, type);
-        return named ? *named == static_cast<std::int64_t>(outcome.bits)
-                     : parse_number<long double>(expected) == actual;
+// The parts of one parameter share its line.
+std::string effects_text(std::string_view effects) {
+    std::string text;
+    std::optional<Effect> before;
+    while (const std::optional<Effect> effect = take_effect(effects)) {
+        if (before && before->name == effect->name && !is_of_file(*effect))
+            text += ' ';
+        else
+            text +=
+                fmt::format("{}{}{}: ", before ? "\n" : "", is_of_file(*effect) ? "file " : "", effect->name);
+        text += value_text(*effect);
+        before = effect;
     }
-    const std::optional<double> number = type.bits == 32
-                                             ? std::optional<double>(parse_number<float>(expected))
-                                             : parse_number<double>(expected);
-    return number && worker::numbers_agree(actual, *number, tolerance.absolute, tolerance.relative);
+    return text;
+}
+
+bool answers_by_printing(const judge::Result& result) {
+    return result.value.__pest_how == __pest_nothing || result.value.__pest_how == __pest_exited;
+}
+
+std::string printed_or_written(const judge::Result& result) {
+    std::vector<std::string> written;
+    std::string_view effects = result.output.empty() ? result.effects : "";
+    while (const std::optional<Effect> effect = take_effect(effects))
+        if (!is_of_file(*effect))
+            written.push_back(value_text(*effect));
+    return written.empty() ? std::string(result.output) : join(written, " ");
+}
+
+std::optional<__pest_result> stated_number(std::string_view expected, const ValueType& type) {
+    if (type.kind == ValueType::Kind::floating) {
+        const std::optional<double> real = judge::floating_field(trim(expected), type.bits);
+        return real ? std::optional(__pest_return_real(*real)) : std::nullopt;
+    }
+    if (const std::optional<std::int64_t> named = named_value(expected, type))
+        return __pest_return_integer(*named);
+    // A spreadsheet may write 1000 as 1.0E+03.
+    const std::optional<long double> number = parse_number<long double>(expected);
+    const bool whole =
+        number && *number >= INT64_MIN && *number <= UINT64_MAX && *number == std::trunc(*number);
+    return whole ? std::optional(__pest_return_integer(static_cast<__int128>(*number))) : std::nullopt;
 }
 
 } // namespace
@@ -66,62 +98,47 @@ std::string comparable(std::string_view text, bool ignore_case) {
 }
 
 std::optional<std::int64_t> named_value(std::string_view typed, const ValueType& type) {
-    const std::string text = without_typography(typed);
-    std::string_view name = trim(text);
-    if (const std::size_t scope = name.rfind("::"); scope != name.npos) // Kind::scalene
-        name.remove_prefix(scope + 2);
-    if (const auto exact = std::ranges::find(type.enumerators, name, &Enumerator::name);
-        exact != type.enumerators.end())
-        return exact->value;
-    std::string plain = lower_case(name);
-    std::ranges::replace_if(plain, [](char byte) { return byte == ' ' || byte == '-'; }, '_');
-    if (type.kind == ValueType::Kind::boolean && (plain == "true" || plain == "false"))
-        return plain == "true" ? 1 : 0;
-    for (const Enumerator& enumerator : type.enumerators)
-        if (lower_case(enumerator.name) == plain)
-            return enumerator.value;
-    return std::nullopt;
+    return judge::named_value(trim(without_typography(typed)), type);
 }
 
-Answer answer_of(const worker::Outcome& outcome, const char* replies, const Signature& signature) {
-    const char* const bytes = replies + outcome.bytes_at;
-    Answer answer{.value = {bytes, outcome.text_size()},
-                  .output = {bytes + outcome.text_size() + 1, outcome.output_size},
-                  .steps = outcome.steps};
-    switch (outcome.ending) {
-    case __pest_natural:
-    case __pest_negative:
-        answer.value = integer_text(outcome, signature.result);
-        break;
-    case __pest_real:
-        answer.value = real_text(std::bit_cast<double>(outcome.bits), signature.result);
-        break;
-    case __pest_null:
+Answer answer_of(const judge::Result& result, const Signature& signature) {
+    const __pest_result value = result.value;
+    Answer answer{.reason = judge::failure_of(value, signature.form == Signature::Form::program),
+                  .value = std::string(result.text),
+                  .output = std::string(result.output)};
+    std::string_view effects = result.effects;
+    if (answer.reason == Reason::none)
+        answer.effects = effects_text(effects);
+    if (answer.reason == Reason::undefined) // the worker leaves the place there
+        answer.detail = take_effect(effects).value_or(Effect()).text;
+    if (answer.reason == Reason::exited)
+        answer.detail = fmt::format("status {}", value.__pest_bits);
+    else if (value.__pest_how == __pest_exited)
+        answer.value = std::to_string(value.__pest_bits);
+    else if (value.__pest_how == __pest_real)
+        answer.value = real_text(std::bit_cast<double>(value.__pest_bits), signature.result);
+    else if (judge::is_number(value))
+        answer.value = integer_text(value, signature.result);
+    else if (value.__pest_how == __pest_null)
         answer.value = "null";
-        break;
-    case __pest_refused:
-        answer.detail = "get_input refuses it";
-        break;
-    case __pest_exited:
-        if (signature.form == Signature::Form::program)
-            answer.value = std::to_string(outcome.bits);
-        else
-            answer.detail = fmt::format("ended the process with status {}", outcome.bits);
-        break;
-    case __pest_crashed:
-        answer.detail = crash_text(outcome.bits);
-        break;
-    case __pest_hung:
-        answer.detail =
-            outcome.bits == worker::by_clock ? "stopped by the clock" : "more steps than the budget";
-        break;
-    case __pest_limited:
-        answer.detail = "more heap or output than the limit";
-        break;
-    default:
-        break;
-    }
+    answer.stated = answers_by_printing(result) && answer.reason == Reason::none ? printed_or_written(result)
+                                                                                 : answer.value;
     return answer;
+}
+
+std::string reason_text(const Answer& answer) {
+    const std::string_view words = words_of(answer.reason);
+    return fmt::format("{}{}{}", words, words.empty() || answer.detail.empty() ? "" : ": ", answer.detail);
+}
+
+std::string answer_in_brief(const Answer& answer) {
+    if (answer.verdict != Verdict::pass && answer.verdict != Verdict::wrong)
+        return fmt::format("{}: it {}", name_of(answer.verdict), reason_text(answer));
+    std::vector<std::string> parts;
+    for (const std::string* part : {&answer.value, &answer.output, &answer.effects})
+        if (!trim(*part).empty())
+            parts.push_back('"' + abridged(printable(trim(*part)), 60) + '"');
+    return parts.empty() ? "nothing" : join(parts, " and ");
 }
 
 Answer in_variants_words(Answer answer, const Module& module, const Variant& variant,
@@ -135,15 +152,33 @@ Answer in_variants_words(Answer answer, const Module& module, const Variant& var
     return answer;
 }
 
-bool is_expected(std::string_view expected, const worker::Outcome& outcome, const char* replies,
-                 const Signature& signature, const Module& module) {
-    if (worker::is_number(outcome.ending))
-        return is_expected_number(without_typography(expected), outcome, signature.result, module.tolerance);
-    const Answer answer = answer_of(outcome, replies, signature);
-    const bool returns = outcome.ending == __pest_text || outcome.ending == __pest_null;
-    const bool ignore_case = module.ignore_case || outcome.ending == __pest_null; // NULL is a name
-    return comparable(expected, ignore_case) ==
-           comparable(returns ? answer.value : answer.output, ignore_case);
+std::optional<judge::Result> result_stating(std::string_view expected, judge::Result oracle,
+                                            const Signature& signature, std::string& text) {
+    if (trim(expected).empty())
+        return std::nullopt;
+    if (judge::is_number(oracle.value)) {
+        const std::optional<__pest_result> number =
+            stated_number(without_typography(expected), signature.result);
+        oracle.value = number.value_or(oracle.value);
+        return number ? std::optional(oracle) : std::nullopt;
+    }
+    // A suite does not keep the white space at the end of an answer.
+    std::string_view& own = answers_by_printing(oracle) ? oracle.output : oracle.text;
+    own = text.assign(trim(expected)).append(own.substr(own.find_last_not_of(white_space) + 1));
+    if (!answers_by_printing(oracle))
+        oracle.value = {text.size(), __pest_text};
+    return oracle;
+}
+
+bool is_expected(std::string_view expected, const judge::Result& result, const Signature& signature,
+                 const Module& module) {
+    if (judge::is_number(result.value)) {
+        const std::optional<__pest_result> number =
+            stated_number(without_typography(expected), signature.result);
+        return number && judge::values_agree(result.value, *number, module.tolerance);
+    }
+    const bool ignore_case = module.ignore_case || result.value.__pest_how == __pest_null; // NULL is a name
+    return comparable(expected, ignore_case) == comparable(answer_of(result, signature).stated, ignore_case);
 }
 
 } // namespace pest

@@ -1,7 +1,8 @@
 #include "execute/confinement.hpp"
 
+#include "base/host_error.hpp"
 #include "base/process.hpp"
-#include "base/text.hpp"
+#include "runtime/worker/calls.hpp"
 
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -9,6 +10,7 @@
 #include <linux/seccomp.h>
 #include <memory>
 #include <seccomp.h>
+#include <span>
 #include <sys/ioctl.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
@@ -21,26 +23,7 @@
 namespace pest {
 namespace {
 
-// The worker takes execve, clone, kill and tgkill away before any of the subject's code runs.
-constexpr std::string_view harmless_calls =
-    "read write readv writev pread64 pwrite64 preadv pwritev lseek close close_range dup dup2 dup3 pipe "
-    "pipe2 "
-    "stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat "
-    "getdents64 getcwd chdir fchdir ftruncate fsync fdatasync sendfile fadvise64 memfd_create eventfd2 "
-    "mmap munmap mremap mprotect madvise msync mincore brk poll ppoll select pselect6 "
-    "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack pause "
-    "alarm getitimer setitimer timer_create timer_settime timer_gettime timer_delete restart_syscall "
-    "nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage getrlimit "
-    "setrlimit sysinfo uname getrandom getcpu getpid getppid gettid getpgrp getuid geteuid getgid getegid "
-    "getgroups futex set_robust_list set_tid_address rseq arch_prctl prctl seccomp membarrier sched_yield "
-    "sched_getaffinity sched_getparam sched_getscheduler wait4 waitid exit exit_group "
-    "execve clone kill tgkill";
-
-// Safe only where Landlock says which paths they may touch.
-constexpr std::string_view writing_calls =
-    "creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2";
-
-std::string make_filter(bool landlock) {
+std::string make_filter() {
     const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ERRNO(EPERM)), seccomp_release);
     seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_OPTIMIZE, 2); // a tree, which the kernel installs sooner
     const auto add = [&](std::uint32_t action, int call,
@@ -49,17 +32,10 @@ std::string make_filter(bool landlock) {
                 seccomp_rule_add_array(filter.get(), action, call, conditions.size(), conditions.begin()))
             throw std::system_error(-error, std::generic_category(), "a seccomp rule");
     };
-    for (const std::string_view names : {harmless_calls, landlock ? writing_calls : ""})
-        for (const std::string_view name : split_words(names))
-            add(SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(std::string(name).c_str()));
-    for (const auto [call, flags] : {std::pair(SYS_open, 1U), std::pair(SYS_openat, 2U)}) {
-        // Opening for reading with O_TRUNC empties a file, which older Landlock does not see.
-        add(SCMP_ACT_ALLOW, call,
-            {{flags, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_TRUNC | (landlock ? 0U : O_CREAT), O_RDONLY}});
-        for (const unsigned mode : {O_WRONLY, O_RDWR})
-            if (landlock)
-                add(SCMP_ACT_ALLOW, call, {{flags, SCMP_CMP_MASKED_EQ, O_ACCMODE, mode}});
-    }
+    for (const std::span<const int> calls :
+         {std::span<const int>(worker::harmless_calls), {worker::mediated_calls}})
+        for (const int call : calls)
+            add(SCMP_ACT_ALLOW, call);
     for (const unsigned command : {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL})
         add(SCMP_ACT_ALLOW, SYS_fcntl, {{1, SCMP_CMP_EQ, command}});
     for (const unsigned command : {TCGETS, FIONREAD})
@@ -97,8 +73,13 @@ Confinement::Confinement(const fs::path& scratch) {
         allow_beneath(ruleset_, scratch, changes_to_files);
         allow_beneath(ruleset_, "/dev/null", LANDLOCK_ACCESS_FS_WRITE_FILE);
     }
-    static const std::string filters[] = {make_filter(false), make_filter(true)};
-    filter_ = &filters[landlock ? 1 : 0];
+    // With no program to read, a kernel that has filters says that the address is bad.
+    if (syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, nullptr) == 0 || errno == ENOSYS || errno == EINVAL)
+        throw HostError(
+            "PEST confines subjects with seccomp filters, which this system lacks. Emulators such as "
+            "qemu-user do not pass them on; use x86-64 Linux itself, or a whole virtual machine");
+    static const std::string filter = make_filter();
+    filter_ = &filter;
 }
 
 int Confinement::apply() const {
@@ -114,10 +95,14 @@ int Confinement::apply() const {
 
     const sock_fprog program{static_cast<unsigned short>(filter_->size() / sizeof(sock_filter)),
                              reinterpret_cast<sock_filter*>(const_cast<char*>(filter_->data()))};
+    // Without the flag, older kernels slow the process down against speculation. gVisor does not know it.
+    const auto filter_with = [&](unsigned long flags) {
+        return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) == 0;
+    };
     const bool confined =
         prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
         (ruleset_.get() < 0 || syscall(SYS_landlock_restrict_self, ruleset_.get(), 0) == 0) &&
-        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) == 0;
+        (filter_with(SECCOMP_FILTER_FLAG_SPEC_ALLOW) || filter_with(0));
     return confined ? 0 : errno;
 }
 

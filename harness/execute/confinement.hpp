@@ -1,4 +1,5 @@
-// What a worker may ask of the kernel: no network, no signals to others, no writes outside one folder.
+// What a worker may ask of the kernel: no network and, where the kernel has Landlock, no writes outside one
+// folder. The worker adds to this before any of the subject's code runs; see runtime/worker/filter.hpp.
 #pragma once
 
 #include "base/files.hpp"

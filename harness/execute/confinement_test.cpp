@@ -26,7 +26,7 @@ TEST_CASE("a subject cannot change a file outside its scratch folder, open a soc
             case 7: return creat(FOLDER "/new", 0600);
             case 8: return mkdir(FOLDER "/new", 0700);
             case 9: return socket(AF_INET, SOCK_STREAM, 0);
-            case 10: return fork();
+            case 10: return symlink(FOLDER "/precious", "alias");
             case 11: return execl("/bin/true", "true", NULL);
             default: return kill(BYSTANDER, SIGKILL);
             }

@@ -1,7 +1,5 @@
 #include "execute/pruner.hpp"
 
-#include "execute/engine.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -14,7 +12,7 @@ constexpr std::size_t tests_a_word = 64;
 } // namespace
 
 Pruner::Pruner(const Batch& batch, const std::vector<Subject>& variants)
-    : batch_(batch), oracle_(build_pruning_oracle(batch.module(), batch.state().oracle, variants)),
+    : batch_(batch), oracle_(build_pruning_oracle(batch.module(), batch.oracle(), variants)),
       needed_(variants.size()), spared_(variants.size()) {}
 
 std::size_t Pruner::trace(unsigned jobs) {
@@ -33,7 +31,7 @@ std::size_t Pruner::trace(unsigned jobs) {
         const std::size_t first = run * words_a_run * tests_a_word;
         Runner& runner = *runners_[job];
         const auto verdicts = runner.run(first, std::min(words_a_run * tests_a_word, batch_.size() - first));
-        unsigned char* const records = runner.probe_area().data();
+        unsigned char* const records = runner.probe_area(verdicts.size() * variants).data();
         // An oracle that does not repeat itself on a test says nothing about a variant there.
         for (std::size_t cell = 0; cell < verdicts.size(); ++cell)
             if (verdicts[cell] != Verdict::pass)
@@ -68,11 +66,12 @@ std::vector<Cell> Pruner::needed_cells(std::size_t variant, std::size_t first, s
     return cells;
 }
 
-std::size_t Pruner::judge(std::size_t variant, Runner& runner, std::size_t first,
-                          std::span<Verdict> verdicts) const {
+std::size_t Pruner::judge(std::size_t variant, Runner& runner, std::size_t first, std::span<Verdict> verdicts,
+                          std::span<Reason> reasons) const {
     // Listing nearly every test would cost more than it saves.
     if (spared_[variant] < batch_.size() / 32 + 1) {
         std::ranges::copy(runner.run(first, verdicts.size()), verdicts.begin());
+        std::ranges::copy(runner.reasons().first(reasons.size()), reasons.begin());
         return verdicts.size();
     }
     const std::vector<Cell> cells = needed_cells(variant, first, verdicts.size());
@@ -80,6 +79,8 @@ std::size_t Pruner::judge(std::size_t variant, Runner& runner, std::size_t first
     const auto given = runner.run(cells);
     for (std::size_t cell = 0; cell < cells.size(); ++cell)
         verdicts[cells[cell].test - first] = given[cell];
+    for (std::size_t cell = 0; cell < cells.size() && !reasons.empty(); ++cell)
+        reasons[cells[cell].test - first] = runner.reasons()[cell];
     return cells.size();
 }
 

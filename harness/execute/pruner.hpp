@@ -19,8 +19,8 @@ class Pruner {
 
     // Gives the verdicts of the tests from `first` on, using `runner` for those that need it.
     // Returns how many did.
-    std::size_t judge(std::size_t variant, Runner& runner, std::size_t first,
-                      std::span<Verdict> verdicts) const;
+    std::size_t judge(std::size_t variant, Runner& runner, std::size_t first, std::span<Verdict> verdicts,
+                      std::span<Reason> reasons = {}) const;
 
     double cpu_seconds() const; // of the tracing so far
 

@@ -1,49 +1,44 @@
-// Runs one subject on the tests of a batch, in confined worker processes.
+// Runs one subject on the tests of a batch.
 #pragma once
 
 #include "execute/batch.hpp"
 
-#include <span>
-
 namespace pest {
 
-struct RunOptions {
-    bool mutant_budget = false;
-    // After a kill, skip the cells that directly follow with the same Cell::active, within one call.
-    bool stop_at_first_kill = false;
-    // Run initialisers in every cell, so that probes and mutants in them take effect.
-    bool initialise_per_cell = false;
-};
-
-// Starting the worker takes about a millisecond and a call some microseconds, so keep a Runner across
-// loads of its batch, which must outlive it. One thread at a time. Results last until the next call.
+// Starting one takes about a millisecond and a call some microseconds, so keep a Runner across loads of its
+// batch, which must outlive it. One thread at a time. Results last until the next call.
 class Runner {
   public:
     static constexpr std::size_t max_cells = std::size_t{1} << 22U;
 
     Runner(const Batch& batch, Subject subject, RunOptions options = {});
-    ~Runner();
 
     std::span<const Verdict> run();                                     // every test of the batch
     std::span<const Verdict> run(std::size_t first, std::size_t count); // cell i is test first + i
     std::span<const Verdict> run(std::span<const Cell> cells);
-    // A sanitized subject is run on an invalid test too, and if it crashes the answer is that crash.
     Answer observe(const Cell& cell);
-    void stop_at_first_kill(bool stop); // for the calls that follow
+    void stop_at_first_kill(bool stop) { stop_at_first_kill_ = stop; } // for the calls that follow
 
-    std::span<unsigned char> probe_area();
-    // The cells of the last call whose `hang` came from the clock and not from the step budget.
-    const std::vector<std::size_t>& timed_out() const;
-    std::size_t forked_cells() const; // so far
-    double cpu_seconds() const;       // used by the workers so far
+    // For each cell of the last call to run. One means something only where the verdict kills or is
+    // `unjudged`.
+    std::span<const Reason> reasons() const { return last_.reasons; }
+    // The cells of that call whose `hang` came from time, and not from steps.
+    std::vector<std::size_t> timed_out() const;
 
-    struct State;
+    // The start of the probe area. It stays where it is until a call asks for more of it.
+    std::span<unsigned char> probe_area(std::size_t bytes) { return subject_->probe_area(bytes); }
+    std::size_t forked_cells() const { return subject_->forked_cells(); } // so far
+    double cpu_seconds() const { return subject_->cpu_seconds(); }        // so far
 
   private:
-    std::unique_ptr<State> state_;
+    const Batch& batch_;
+    std::unique_ptr<SubjectRunner> subject_;
+    bool stop_at_first_kill_;
+    Verdicts last_;
 };
 
 // How many verdicts the clock has given in this process, so that a command can flag them.
 std::size_t clock_verdicts();
+void count_clock_verdict();
 
 } // namespace pest

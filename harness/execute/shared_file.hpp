@@ -1,36 +1,32 @@
 #pragma once
 
-#include "base/process.hpp"
-
-#include <sys/mman.h>
-#include <system_error>
-#include <unistd.h>
+#include "base/files.hpp"
 
 namespace pest {
 
-// A sparse file in memory, zero at first, that holds one Layout and that workers map too.
-template <class Layout> class SharedFile {
+// A sparse file in memory, zero at first, that workers map too. PEST maps only as much as it asks for, since
+// ulimit -v counts all that is mapped, and PEST may hold hundreds of these.
+class SharedFile {
   public:
-    SharedFile() {
-        void* const mapped = ftruncate(file_.get(), sizeof(Layout)) != 0
-                                 ? MAP_FAILED
-                                 : mmap(nullptr, sizeof(Layout), PROT_READ | PROT_WRITE,
-                                        MAP_SHARED | MAP_NORESERVE, file_.get(), 0);
-        if (mapped == MAP_FAILED)
-            throw std::system_error(errno, std::generic_category(), "memory to share with workers");
-        layout_ = static_cast<Layout*>(mapped);
-    }
-    ~SharedFile() { munmap(layout_, sizeof(Layout)); }
+    explicit SharedFile(std::size_t size); // or less, if ulimit -f or -v leaves less
+    ~SharedFile();
     SharedFile(const SharedFile&) = delete;
     SharedFile& operator=(const SharedFile&) = delete;
 
     int descriptor() const { return file_.get(); }
-    Layout* operator->() const { return layout_; }
-    Layout& operator*() const { return *layout_; }
+    std::size_t size() const { return size_; }
+
+    char* data() const { return data_; }
+    // Makes so many bytes usable at data(), which may move. Throws a HostError if there cannot be so many.
+    char* map(std::size_t bytes) { return bytes <= mapped_ ? data_ : map_more(bytes); }
 
   private:
-    Descriptor file_ = memory_file();
-    Layout* layout_ = nullptr;
+    char* map_more(std::size_t bytes);
+
+    Descriptor file_;
+    std::size_t size_;
+    char* data_ = nullptr;
+    std::size_t mapped_ = 0;
 };
 
 } // namespace pest

@@ -49,8 +49,8 @@ TEST_CASE("numbers are compared by value, NaN equals NaN, and a tolerance applie
 }
 
 TEST_CASE("strings are compared by content, and a null one is not an empty one") {
-    CHECK(verdicts_of(module_of("a.c", "const char* f(const char* s, int n) { return s; }"),
-                      "const char* f(const char* s, int n) { return n ? \"same\" : 0; }",
+    CHECK(verdicts_of(module_of("a.c", "const char* f(const char* s) { return s; }"),
+                      "const char* f(const char* s) { return *s ? \"same\" : 0; }",
                       {"same", "sane", ""}) == "pass wrong wrong");
 }
 
@@ -72,10 +72,10 @@ TEST_CASE("the optimiser decides no verdict") {
         })";
     CHECK(
         verdicts_of(module, variant, {"0 1", "1 0", "2 2147483647", "3 -2147483648", "4 32", "5 2", "6 1"}) ==
-        "pass pass pass crash crash crash crash");
+        "wrong wrong pass crash crash crash crash");
 }
 
-TEST_CASE("a local is zero though a jump passes its declaration") {
+TEST_CASE("a local is unset though a jump passes its declaration") {
     const std::string variant = R"(
         __attribute__((noinline)) void soil(void) { volatile char all[999]; for (int i = 0; i < 999; ++i) all[i] = 7; }
         __attribute__((noinline)) int jump(int k, int a) {
@@ -90,7 +90,7 @@ TEST_CASE("a local is zero though a jump passes its declaration") {
             return set;
         }
         int f(int k, int a) { soil(); return jump(k, a); })";
-    CHECK(verdicts_of(module_of("a.c", "int f(int k, int a) { return 0; }"), variant,
+    CHECK(verdicts_of(module_of("a.c", "int f(int k, int a) { return 0xfdfdfdfd; }"), variant,
                       {"0 0", "1 4", "2 0"}) == "pass pass pass");
 }
 
@@ -120,12 +120,15 @@ TEST_CASE("calls that multiply without a loop run out of steps, also through a p
         static int through(int n) { return n == 0 ? 0 : pointer(n - 1) + pointer(n - 1); }
         int f(int a) { return a == 0 ? direct(60) : through(60); })";
     const std::size_t by_clock = clock_verdicts();
-    CHECK(verdicts_of(module_of("a.cpp", "int f(int a) { return 0; }"), variant, {"0", "1"}) == "hang hang");
+    Module module = module_of("a.cpp", "int f(int a) { return 0; }");
+    module.limits.variant_steps = 1'000'000;
+    CHECK(verdicts_of(module, variant, {"0", "1"}) == "hang hang");
     CHECK(clock_verdicts() == by_clock);
 }
 
 TEST_CASE("the step budget follows the oracle's steps, to the step") {
     Module module = module_of("a.c", "int f(int a, int b) { while (a--) {} return 0; }");
+    module.limits.variant_steps = 1'000'000;
     const std::string variant = "int f(int a, int b) { while (b--) {} return 0; }"; // b + 2 steps
     CHECK(verdicts_of(module, variant, {"0 999998", "0 999999", "1998 1999998", "1998 1999999"}) ==
           "pass hang pass hang");
@@ -159,7 +162,7 @@ TEST_CASE("after a first kill only the same mutant's cells are skipped") {
     Batch batch(module_of("a.c", "int f(int a) { return 0; }"));
     batch.load(tests_of({"0", "1", "x", "2"}));
     // The kill needs a process of its own, so the cells after it have already run in place.
-    const Program variant = program_of("a.c", "int f(int a) { return a == 1 ? getpid() : a; }");
+    const Program variant = program_of("a.c", "int f(int a) { return a == 1 ? gettid() : a; }");
     Runner runner(batch, build_subject(batch.module(), variant), {.stop_at_first_kill = true});
     const std::vector<Cell> cells{{0, 1}, {1, 1}, {2, 1}, {3, 1}, {3, 2}, {0, 2}, {0, 3}};
     CHECK(words_of(runner.run(cells)) == "pass wrong invalid skipped wrong skipped pass");
@@ -179,12 +182,27 @@ TEST_CASE("only a blocked cell gets its verdict from the clock, and that is flag
     CHECK(runner.timed_out() == std::vector<std::size_t>{1, 3});
 }
 
-TEST_CASE("a sanitized subject reports an access outside its objects") {
-    const Module module =
-        module_of("a.c", "void* malloc(); int f(int a) { return ((char*)malloc(4ul))[a]; }");
+TEST_CASE("a strict build names undefined behaviour and its place") {
+    const Module module = module_of("a.c", "int f(int a) {\n return a + 1; }");
     Batch batch(module);
-    batch.load(tests_of({"3", "4"}));
-    Runner runner(batch, build_subject(module, module.oracle, {.sanitize = true}));
+    batch.load(tests_of({"3", "2147483647"}));
+    Runner runner(batch, build_subject(module, module.oracle, {.strict = true}));
     CHECK(words_of(runner.run()) == "pass crash");
-    CHECK(contains(runner.observe({1}).detail, "heap-buffer-overflow"));
+    CHECK(runner.observe({1}).detail == "a signed overflow at a.c:2:11");
+}
+
+TEST_CASE("an expected answer that verify accepts need not be the oracle's") {
+    Module module =
+        module_of("a.c", "int f(int square) { int x = 0; while (x * x < square) x++; return x; }");
+    module.control = SourceFile{"control.cpp", R"(#include <pest/control.hpp>
+        bool verify(std::string_view, const pest::Reply& oracle, const pest::Reply& root) {
+            return root.integer * root.integer == oracle.integer * oracle.integer;
+        })"};
+    Batch batch(module);
+    Tests tests;
+    for (const char* expected : {"3", "-3", "4", "x"})
+        tests.add("9", expected);
+    batch.load(tests);
+    for (std::size_t test = 0; test < tests.size(); ++test)
+        CHECK(batch.valid(test) == (test < 2));
 }

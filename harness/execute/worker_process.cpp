@@ -1,10 +1,11 @@
 #include "execute/worker_process.hpp"
 
+#include "base/host_error.hpp"
 #include "base/installation.hpp"
+#include "base/text.hpp"
 #include "execute/confinement.hpp"
 
 #include <atomic>
-#include <fcntl.h>
 #include <fstream>
 #include <poll.h>
 #include <sys/socket.h>
@@ -32,12 +33,10 @@ double seconds_waited_for_core(int worker) {
 
 } // namespace
 
-WorkerProcess::WorkerProcess(const Subject& subject, const SharedFile<worker::BatchFile>& batch,
-                             const SharedFile<worker::ExchangeFile>& exchange)
-    : exchange_(*exchange) {
+WorkerProcess::WorkerProcess(const Subject& subject, Files files) : exchange_(files.exchange) {
     int ends[2] = {};
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        throw std::system_error(errno, std::generic_category(), "a worker's socket");
+        fail_because(errno, "cannot make a worker's socket");
     socket_ = Descriptor(ends[0]);
     const Descriptor theirs(ends[1]);
 
@@ -46,27 +45,27 @@ WorkerProcess::WorkerProcess(const Subject& subject, const SharedFile<worker::Ba
                   .environment = {"LD_LIBRARY_PATH=" + tool_path("").string(), "LD_BIND_NOW=1",
                                   "GLIBC_TUNABLES=glibc.pthread.rseq=0"},
                   .clean_environment = true};
-    if (subject.sanitized) {
-        errors_ = memory_file();
-        fcntl(errors_.get(), F_SETFL, O_APPEND);
-        launch.environment.emplace_back(
-            "ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:symbolize=0:print_legend=0:"
-            "handle_abort=0:max_malloc_fill_size=1073741824:malloc_fill_byte=0");
-        launch.environment.emplace_back("UBSAN_OPTIONS=abort_on_error=1:symbolize=0");
-    }
-    if (exchange_.settings.forking) {
+    fs::path writable;
+    if (exchange().settings.forking) {
         launch.folder = scratch_.emplace().path();
         for (std::size_t depth = 0; depth < worker::scratch_depth; ++depth)
             fs::create_directory(launch.folder /= ".scratch");
+        writable = launch.folder.parent_path(); // with the cell's own /tmp
     }
-    launch.descriptors = {-1, -1, errors_.get(), theirs.get(), batch.descriptor(), exchange.descriptor()};
-    const Confinement confinement(launch.folder);
+    launch.descriptors = {-1,
+                          -1,
+                          errors_.get(),
+                          theirs.get(),
+                          files.batch.descriptor(),
+                          files.exchange.descriptor(),
+                          files.probes.descriptor()};
+    const Confinement confinement(writable);
     launch.before_exec = [&] { return confinement.apply(); };
-    exchange_.phase = worker::Phase::starting;
+    exchange().phase = worker::Phase::starting;
     child_.emplace(launch);
 }
 
-WorkerProcess::Result WorkerProcess::work(double seconds) {
+WorkerProcess::Result WorkerProcess::work(double seconds, const Unhurried& unhurried) {
     char signal = 0;
     send(socket_.get(), &signal, 1, MSG_NOSIGNAL);
 
@@ -81,14 +80,17 @@ WorkerProcess::Result WorkerProcess::work(double seconds) {
             break;
         if (ready < 0)
             continue;
-        const std::pair place(read_shared(exchange_.live.cell.index), read_shared(exchange_.phase));
+        const std::pair place(read_shared(exchange().live.cell.index), read_shared(exchange().phase));
         const double waited_before = std::exchange(waited, seconds_waited_for_core(child_->id()));
-        const std::int64_t left_before = std::exchange(steps_left, read_shared(exchange_.live.steps_left));
+        const std::int64_t left_before = std::exchange(steps_left, read_shared(exchange().live.steps_left));
         if (std::exchange(watched, place) != place) {
             spent = 0;
             continue;
         }
-        const double stepped = std::abs(static_cast<double>(left_before) - static_cast<double>(steps_left));
+        const bool steps_count = place.second != worker::Phase::starting &&
+                                 unhurried(read_shared(exchange().live.cell.test), steps_left);
+        const double stepped =
+            steps_count ? std::abs(static_cast<double>(left_before) - static_cast<double>(steps_left)) : 0;
         spent += tick_milliseconds * 1e-3 - std::max(0.0, waited - waited_before) -
                  std::min(stepped * slowest_step_seconds, tick_milliseconds * 1e-3);
         if (spent > (place.second == worker::Phase::starting ? std::max(seconds, 60.0) : seconds))
@@ -97,13 +99,6 @@ WorkerProcess::Result WorkerProcess::work(double seconds) {
     return recv(socket_.get(), &signal, 1, 0) == 1 ? Result::done : Result::died;
 }
 
-std::string WorkerProcess::take_errors() {
-    if (errors_.get() < 0)
-        return {};
-    std::string errors = contents_of(errors_);
-    if (ftruncate(errors_.get(), 0) != 0)
-        throw std::system_error(errno, std::generic_category(), "a worker's reports");
-    return errors;
-}
+std::string WorkerProcess::errors() const { return std::string(trim(contents_of(errors_))); }
 
 } // namespace pest

@@ -1,6 +1,7 @@
 // PEST's end of one worker.
 #pragma once
 
+#include "base/process.hpp"
 #include "compile/subject.hpp"
 #include "execute/shared_file.hpp"
 #include "runtime/worker/protocol.hpp"
@@ -11,21 +12,28 @@ class WorkerProcess {
   public:
     enum class Result { done, died, timed_out };
 
-    // Takes its settings from the exchange.
-    WorkerProcess(const Subject& subject, const SharedFile<worker::BatchFile>& batch,
-                  const SharedFile<worker::ExchangeFile>& exchange);
+    struct Files {
+        const SharedFile& batch;
+        const SharedFile& exchange; // which holds its settings
+        const SharedFile& probes;
+    };
+    WorkerProcess(const Subject& subject, Files files);
 
     // Has the worker carry out the request in the exchange. One cell may take `seconds`, less the time that
-    // it waited for a core, and more while it is taking steps. After any result but `done` it is spent.
-    Result work(double seconds);
+    // it waited for a core, and more while it is taking steps and `unhurried`. After any result but `done` it
+    // is spent.
+    using Unhurried = std::function<bool(std::size_t test, std::int64_t steps_left)>;
+    Result work(double seconds, const Unhurried& unhurried);
 
-    std::string take_errors(); // what a sanitizer has reported since the last call
+    std::string errors() const; // what the loader said, if it could not start
     double cpu_seconds() const { return child_->cpu_seconds(); }
 
   private:
-    worker::ExchangeFile& exchange_;
+    worker::Exchange& exchange() const { return *reinterpret_cast<worker::Exchange*>(exchange_.data()); }
+
+    const SharedFile& exchange_;
     std::optional<TemporaryFolder> scratch_;
-    Descriptor errors_;
+    Descriptor errors_ = memory_file();
     Descriptor socket_;
     std::optional<Child> child_;
 };

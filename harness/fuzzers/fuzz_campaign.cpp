@@ -2,8 +2,10 @@
 
 #include "base/process.hpp"
 #include "generate/strategy_setup.hpp"
-#include "runtime/fuzz_judge/campaign.hpp"
+#include "runtime/fuzz_target/campaign.hpp"
 
+#include <algorithm>
+#include <chrono>
 #include <ctime>
 #include <poll.h>
 #include <sys/mman.h>
@@ -49,7 +51,7 @@ class CampaignClock {
 struct CampaignLink {
     Descriptor file = memory_file();
     Descriptor ours, theirs;
-    judge::Board* board = nullptr;
+    fuzz::Board* board = nullptr;
 
     CampaignLink() {
         std::array<int, 2> ends{-1, -1};
@@ -61,20 +63,20 @@ struct CampaignLink {
                             : MAP_FAILED;
         if (memory == MAP_FAILED)
             throw std::system_error(errno, std::generic_category(), "a link to a fuzzer");
-        board = static_cast<judge::Board*>(memory);
+        board = static_cast<fuzz::Board*>(memory);
     }
     CampaignLink(const CampaignLink&) = delete;
     ~CampaignLink() { munmap(board, sizeof *board); }
 
-    std::optional<judge::Event> receive(int milliseconds) const {
+    std::optional<fuzz::Event> receive(int milliseconds) const {
         pollfd wait{ours.get(), POLLIN, 0};
-        judge::Event event{};
+        fuzz::Event event{};
         if (poll(&wait, 1, milliseconds) == 1 && read(ours.get(), &event, 1) == 1)
             return event;
         return std::nullopt;
     }
 
-    void resume() const { send(ours.get(), "", 1, MSG_NOSIGNAL); }
+    void give(fuzz::Order order) const { send(ours.get(), &order, 1, MSG_NOSIGNAL); }
 };
 
 // The list gives libFuzzer an order that does not depend on the file system.
@@ -96,14 +98,14 @@ std::vector<std::string> fuzzer_command(FuzzTool tool, const FuzzTarget& target,
         return {target.program,
                 fmt::format("-seed={}", seed),
                 fmt::format("-use_value_profile={}", setup.integer("value_profile", 0, 1)),
-                fmt::format("-max_len={}", setup.integer("max_length", 1, sizeof judge::Board::test)),
+                fmt::format("-max_len={}", setup.integer("max_length", 1, fuzz::Board::longest_input)),
                 "-verbosity=0",
                 "-reload=0",
                 "-rss_limit_mb=0",
                 "-timeout=0",
                 "-print_funcs=0",
                 "-seed_inputs=@seed_list"};
-    // The judge stops calls that take too long, and it waits for PEST, so AFL++'s own limit must never act.
+    // The target stops calls that take too long, and it waits for PEST, so AFL++'s own limit must never act.
     return {afl_program("afl-fuzz"),
             "-i",
             "seeds",
@@ -114,7 +116,7 @@ std::vector<std::string> fuzzer_command(FuzzTool tool, const FuzzTarget& target,
             "-t",
             "3600000",
             "-G",
-            std::to_string(setup.integer("max_length", 1, sizeof judge::Board::test)),
+            std::to_string(setup.integer("max_length", 1, fuzz::Board::longest_input)),
             "-c",
             "0",
             "--",
@@ -126,8 +128,10 @@ Launch fuzzer_launch(FuzzTool tool, const StrategySetup& setup, std::size_t vari
     const FuzzTarget target = build_fuzz_target(module, setup.bench.signature(),
                                                 variant_program(module, module.variants[variant]), tool);
     write_seeds(setup, folder);
+    for (const fs::path& file : data_files(module))
+        write_file(folder / file.lexically_relative(module.folder), read_file(file));
     return {.words = fuzzer_command(tool, target, setup),
-            .environment = {"PEST_FUZZ_ORACLE=" + target.oracle.string(),
+            .environment = {"PEST_FUZZ_RULES=" + target.rules.string(),
                             "PEST_FUZZ_VARIANT=" + target.variant.string(), "AFL_NO_UI=1", "AFL_QUIET=1",
                             "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FAST_CAL=1", "AFL_DISABLE_TRIM=1",
                             "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_MAP_SIZE=65536"},
@@ -137,16 +141,128 @@ Launch fuzzer_launch(FuzzTool tool, const StrategySetup& setup, std::size_t vari
             .before_exec = [] { return personality(ADDR_NO_RANDOMIZE), 0; }};
 }
 
-// A report stands only if PEST's own engine gives a kill too.
-void replay_report(TrialContext& context, const Trial& trial, std::string_view test,
-                   VariantOutcome& outcome) {
-    Tests tests;
-    tests.add(test);
-    context.batch().load(tests);
-    const Verdict verdict = context.runner(outcome.variant).run().front();
-    if (kills(verdict))
-        record_failure(trial, verdict, test, outcome);
-}
+// One fuzzer's process against one variant. Every input that it tries is judged by the engine, as any
+// strategy's test is. The campaign pays for the fuzzer and the oracle, but not for the engine's second run of
+// the variant.
+class Campaign {
+  public:
+    Campaign(TrialContext& context, const Trial& trial, VariantOutcome& outcome, Launch launch)
+        : context_(context), trial_(trial), outcome_(outcome) {
+        launch.descriptors = {-1, log_.get(), log_.get(), link_.file.get(), link_.theirs.get()};
+        ask_for_more();
+        fuzzer_.emplace(launch);
+    }
+
+    // Returns whether the trial is over. If not, the variant has brought the fuzzer down.
+    bool run() {
+        const std::size_t tests_before = outcome_.tests;
+        const std::optional<double>& limit = trial_.budget.cpu_seconds;
+        for (;;) {
+            const std::optional<fuzz::Event> event = link_.receive(limit ? 1 : 50);
+            if (event == fuzz::Event::new_process) {
+                clock_.watch(link_.board->process);
+                clock_.watch(fuzzer_->id());
+                link_.give(fuzz::Order::go_on);
+            } else if (event == fuzz::Event::judge_the_log) {
+                if (!judge_log())
+                    return true;
+                ask_for_more();
+                link_.give(last_ == Verdict::pass ? fuzz::Order::go_on : fuzz::Order::abandon_the_last_input);
+            } else if (limit && outcome_.cpu_seconds + clock_.seconds() - paid_ > *limit) {
+                judge_log();
+                outcome_.cpu_seconds =
+                    trial_.stop_at_kill && outcome_.first_kill ? outcome_.cpu_seconds : *limit;
+                return true;
+            } else if (const std::optional<int> status = is_stuck() ? 0 : fuzzer_->wait(0)) {
+                if (!judge_log())
+                    return true;
+                if (outcome_.tests == tests_before)
+                    report_failure(*status);
+                return false;
+            }
+        }
+    }
+
+  private:
+    // The target abandons an input that keeps it busy, but not one that blocks it.
+    bool is_stuck() {
+        const auto now = std::chrono::steady_clock::now();
+        if (const std::size_t tried = outcome_.tests + link_.board->logged;
+            std::exchange(tried_, tried) != tried)
+            last_progress_ = now;
+        const std::chrono::duration<double> patience(2 * context_.bench().module().limits.seconds);
+        return link_.board->logged != 0 && now - last_progress_ > patience;
+    }
+
+    // Short logs at first, so that little is run past an early kill.
+    void ask_for_more() {
+        fuzz::Board& board = *link_.board;
+        const std::size_t step = std::clamp<std::size_t>(outcome_.tests / 8, 32, board.entries.size());
+        board.wanted = std::min(step, trial_.budget.tests - outcome_.tests);
+        board.logged = 0;
+    }
+
+    // Returns whether the variant goes on.
+    bool judge_log() {
+        const fuzz::Board& board = *link_.board;
+        const std::span entries =
+            std::span(board.entries).first(std::min<std::size_t>(board.logged, board.entries.size()));
+        if (entries.empty())
+            return true;
+        const double fuzzed = clock_.seconds();
+        Tests all;
+        Tests judged;
+        std::uint32_t begin = 0;
+        for (const fuzz::Board::Entry& entry : entries) {
+            const std::string_view bytes(board.bytes.data(),
+                                         std::min<std::size_t>(entry.end, board.bytes.size()));
+            const std::string_view test =
+                bytes.substr(std::min<std::size_t>(std::exchange(begin, entry.end), bytes.size()));
+            all.add(test);
+            if (!entry.outside_domain)
+                judged.add(test);
+        }
+        Batch& batch = context_.batch();
+        const double oracle_before = batch.oracle_cpu_seconds();
+        batch.load(judged);
+        Runner& runner = context_.runner(outcome_.variant);
+        runner.stop_at_first_kill(trial_.stop_at_kill);
+        const std::span<const Verdict> given = runner.run();
+        runner.stop_at_first_kill(false);
+        std::vector<Verdict> verdicts(entries.size(), Verdict::invalid);
+        std::vector<Reason> reasons(entries.size());
+        for (std::size_t at = 0, cell = 0; at < entries.size(); ++at) {
+            if (!entries[at].outside_domain) {
+                verdicts[at] = given[cell];
+                reasons[at] = runner.reasons()[cell++];
+            }
+        }
+        last_ = verdicts.back();
+        const double seconds =
+            fuzzed - std::exchange(paid_, fuzzed) + batch.oracle_cpu_seconds() - oracle_before;
+        return account_batch(trial_, all, {verdicts, reasons}, {.shared = seconds}, outcome_);
+    }
+
+    [[noreturn]] void report_failure(int status) const {
+        constexpr std::size_t bytes_shown = 2000;
+        const std::string said = contents_of(log_);
+        fail("strategy {}: the fuzzer stopped with status {} on variant {}:\n{}", trial_.strategy.name,
+             status, context_.bench().module().variants[outcome_.variant].name,
+             said.substr(said.size() - std::min(said.size(), bytes_shown)));
+    }
+
+    TrialContext& context_;
+    const Trial& trial_;
+    VariantOutcome& outcome_;
+    const CampaignLink link_;
+    const Descriptor log_ = memory_file();
+    CampaignClock clock_;
+    double paid_ = 0;
+    std::size_t tried_ = 0;
+    std::chrono::steady_clock::time_point last_progress_;
+    Verdict last_ = Verdict::pass;
+    std::optional<Child> fuzzer_;
+};
 
 } // namespace
 
@@ -158,45 +274,12 @@ VariantOutcome run_fuzzer(FuzzTool tool, TrialContext& context, const Trial& tri
     if (trial.oracle_feedback)
         setup.refuse("a fuzzer takes its feedback from the variant only");
 
-    const TemporaryFolder folder;
-    const CampaignLink link;
-    link.board->budget = trial.budget.tests;
-    const Descriptor log = memory_file();
-    Launch launch = fuzzer_launch(tool, setup, variant, folder.path());
-    launch.descriptors = {-1, log.get(), log.get(), link.file.get(), link.theirs.get()};
-    Child fuzzer(launch);
-
     VariantOutcome outcome{.variant = variant};
-    CampaignClock clock;
-    const std::optional<double>& limit = trial.budget.cpu_seconds;
-    for (std::size_t replayed = 0;;) {
-        const std::optional<judge::Event> event = link.receive(limit ? 1 : 50);
-        outcome.cpu_seconds = clock.seconds();
-        outcome.tests = link.board->executions;
-        outcome.invalid = link.board->invalid;
-        if (limit && outcome.cpu_seconds > *limit) {
-            outcome.cpu_seconds = *limit;
-            return outcome;
-        }
-        if (event == judge::Event::budget_spent)
-            return outcome;
-        if (event == judge::Event::new_process) {
-            clock.watch(link.board->process);
-            clock.watch(fuzzer.id());
-        } else if (event == judge::Event::report) {
-            if (std::exchange(replayed, outcome.tests) != outcome.tests) // a slow test is reported twice
-                replay_report(context, trial, {link.board->test.data(), link.board->size}, outcome);
-            if (outcome.first_kill && trial.stop_at_kill)
-                return outcome;
-        } else if (const std::optional<int> status = fuzzer.wait(0)) {
-            const std::string said = contents_of(log);
-            fail("strategy {}: the fuzzer stopped with status {} on variant {}:\n{}", trial.strategy.name,
-                 *status, context.bench().module().variants[variant].name,
-                 said.substr(said.size() - std::min<std::size_t>(said.size(), 2000)));
-        }
-        if (event)
-            link.resume();
+    for (bool over = trial.budget.tests == 0; !over; ++setup.seed) {
+        const TemporaryFolder folder;
+        over = Campaign(context, trial, outcome, fuzzer_launch(tool, setup, variant, folder.path())).run();
     }
+    return outcome;
 }
 
 } // namespace pest

@@ -35,15 +35,18 @@ struct Tracer::State {
 
     std::vector<Cell> cells;
     std::vector<Verdict> verdicts;
+    std::vector<Reason> reasons;
     std::vector<Trace> traces;
     Feedback feedback;
 
     State(const Batch& batch, const Program& judged, const std::optional<Program>& source)
         : batch(batch), judged(judged), source(source),
           instrumented(build_instrumented(batch.module(), source ? *source : judged)),
-          traced(batch, instrumented.subject) {}
+          traced(batch, instrumented.subject, {.common_probe_area = true}) {}
 
-    feedback::Area& area() { return *reinterpret_cast<feedback::Area*>(traced.probe_area().data()); }
+    feedback::Area& area() {
+        return *reinterpret_cast<feedback::Area*>(traced.probe_area(sizeof(feedback::Area)).data());
+    }
 
     Runner& plain_runner() {
         if (!plain)
@@ -69,6 +72,7 @@ struct Tracer::State {
         std::fill_n(area().cells.begin(), count, feedback::CellRecord{});
         const std::span<const Verdict> results = traced.run(cells);
         verdicts.assign(results.begin(), results.end());
+        reasons.assign(traced.reasons().begin(), traced.reasons().end());
     }
 
     // Probes move a subject's objects, which matters to one that reaches outside them. A kill must replay, so
@@ -79,8 +83,10 @@ struct Tracer::State {
         if (cells.empty())
             return;
         const std::span<const Verdict> results = plain_runner().run(cells);
-        for (std::size_t i = 0; i < cells.size(); ++i)
+        for (std::size_t i = 0; i < cells.size(); ++i) {
             verdicts[cells[i].test] = results[i];
+            reasons[cells[i].test] = plain->reasons()[i];
+        }
     }
 
     void read_traces(bool distances) {
@@ -128,7 +134,7 @@ const Feedback& Tracer::run(const Tests& tests, const Wanted& wanted, std::uint6
     return feedback;
 }
 
-std::span<const Verdict> Tracer::verdicts() const { return state_->verdicts; }
+Verdicts Tracer::verdicts() const { return {state_->verdicts, state_->reasons}; }
 
 std::uint64_t Tracer::extra_runs() const { return state_->feedback.mutant_runs; }
 

@@ -22,7 +22,7 @@ class Tracer {
     const Feedback& run(const Tests& tests, const Wanted& wanted, std::uint64_t spare_runs);
 
     // Of the last run. The tests run first, so a kill's place in the batch does not depend on extra runs.
-    std::span<const Verdict> verdicts() const;
+    Verdicts verdicts() const;
     std::uint64_t extra_runs() const;
 
     double cpu_seconds() const; // used by its workers so far; the batch's oracle is not included

@@ -5,7 +5,6 @@
 #include "corpus/module_files.hpp"
 #include "execute/answers.hpp"
 #include "execute/runner.hpp"
-#include "lab/answer_judge.hpp"
 #include "lab/partial_answer.hpp"
 
 #include <algorithm>
@@ -28,8 +27,6 @@ class Grader {
         for (const Subject& fault : subjects.faults)
             runners_.push_back(
                 std::make_unique<Runner>(batch_, fault, RunOptions{.stop_at_first_kill = true}));
-        if (subjects.judge)
-            judge_.emplace(Module{.name = subjects.module.name}, answer_judge_signature(), *subjects.judge);
     }
 
     std::vector<Mark> mark(Sheets sheets) {
@@ -82,8 +79,6 @@ class Grader {
                 tests.add(sheet->tests[test], expected != nullptr ? *expected : "", sheet->tests.row(test));
             }
         batch_.load(tests);
-        if (judge_ && batch_.invalid_count() > 0)
-            batch_.load(without_accepted_answers(tests));
         parts_.clear();
         if (takes_parts() && batch_.invalid_count() > 0)
             if (const Tests judged = without_right_parts(tests); !parts_.empty())
@@ -94,9 +89,7 @@ class Grader {
     bool takes_parts() const { return lab_.partial_answers && can_state_part(subjects_.form.signature); }
 
     std::string plain(std::string_view text) const { return comparable(text, subjects_.module.ignore_case); }
-    std::string plain(const Answer& answer) const {
-        return plain(written_answer(answer, subjects_.form.signature));
-    }
+    std::string plain(const Answer& answer) const { return plain(answer.stated); }
 
     // An answer that is right as it stands is whole, whatever dots it holds.
     Tests without_right_parts(const Tests& tests) {
@@ -133,32 +126,6 @@ class Grader {
         return "its expected answer is wrong" + (where.empty() ? "" : ": " + where);
     }
 
-    // An answer that verify accepts is not compared with the oracle's.
-    Tests without_accepted_answers(const Tests& tests) {
-        Tests questions;
-        for (std::size_t test = 0; test < tests.size(); ++test) {
-            const Answer oracle = batch_.oracle_answer(test);
-            const std::string& expected = *tests.expected(test);
-            if (batch_.valid(test) || oracle.verdict != Verdict::pass || expected.empty())
-                continue;
-            std::vector<std::string> answers{expected};
-            if (subjects_.module.ignore_case)
-                answers.push_back(lower_case(expected));
-            for (const std::string& answer : answers)
-                if (const auto question = question_for_judge(tests[test], oracle, answer, subjects_.form))
-                    questions.add(*question, "true", test);
-        }
-        judge_->load(questions);
-        std::vector<bool> accepted(tests.size());
-        for (std::size_t question = 0; question < questions.size(); ++question)
-            if (judge_->valid(question))
-                accepted[questions.row(question)] = true;
-        Tests judged;
-        for (std::size_t test = 0; test < tests.size(); ++test)
-            judged.add(tests[test], accepted[test] ? std::nullopt : std::optional(*tests.expected(test)));
-        return judged;
-    }
-
     // Never what the right answer is.
     std::string why_refused(std::size_t test, const std::string* expected) const {
         switch (batch_.oracle_answer(test).verdict) {
@@ -187,7 +154,6 @@ class Grader {
     const LabSubjects& subjects_;
     unsigned jobs_;
     Batch batch_;
-    std::optional<Batch> judge_;
     std::vector<std::unique_ptr<Runner>> runners_;
     std::map<std::size_t, PartialAnswer> parts_; // by test of the batch, where it states a right part
 };
@@ -226,11 +192,7 @@ LabSubjects read_built_subjects(const Lab& lab) {
     read_module_settings(subjects.module);
     subjects.module.ignore_case = lab.ignore_case;
     subjects.form.cap = lab.cap;
-    if (fs::exists(folder / "judge")) {
-        subjects.judge = {folder / "judge"};
-        subjects.form.signature.verify_replies =
-            parse_number<int>(read_file(folder / "verify_replies")).value();
-    }
+    subjects.form.signature.verify_replies = parse_number<int>(read_file(folder / "verify_replies")).value();
     for (std::size_t fault = 0; fault < lab.faults.size(); ++fault)
         subjects.faults.push_back({folder.parent_path() / built_fault_name(fault)});
     return subjects;
@@ -245,36 +207,22 @@ LabSubjects lab_subjects(const Lab& lab, unsigned jobs, const Progress& progress
     const Module& module = subjects.module;
     subjects.form = {lab.cap, signature_of(module)};
     subjects.oracle = build_subject(module, module.oracle);
-    subjects.judge = build_answer_judge(module, subjects.form.signature);
     subjects.faults = build_variants(module, jobs, progress);
     return subjects;
 }
 
 std::vector<NamedFile> built_subject_files(const LabSubjects& subjects) {
-    const Limits& limits = subjects.module.limits;
-    const Tolerance& tolerance = subjects.module.tolerance;
+    const Module& module = subjects.module;
     std::vector<NamedFile> files{
         {"built/form.toml", form_toml(subjects.form)},
-        {"built/module.toml",
-         fmt::format("[limits]\noracle_steps = {}\nvariant_steps = {}\nvariant_factor = {}\nheap_bytes = "
-                     "{}\noutput_bytes = {}\n"
-                     "seconds = {:.17e}\n\n[tolerance]\nabsolute = {:.17e}\nrelative = {:.17e}\n",
-                     limits.oracle_steps, limits.variant_steps, limits.variant_factor, limits.heap_bytes,
-                     limits.output_bytes, limits.seconds, tolerance.absolute, tolerance.relative)},
-        {"built/oracle", read_file(subjects.oracle.executable), true}};
-    if (subjects.judge) {
-        files.push_back({"built/judge", read_file(subjects.judge->executable), true});
-        files.push_back({"built/verify_replies", std::to_string(subjects.form.signature.verify_replies)});
-    }
+        {"built/module.toml", judging_settings(module)},
+        {"built/oracle", read_file(subjects.oracle.executable), true},
+        {"built/verify_replies", std::to_string(subjects.form.signature.verify_replies)}};
+    for (const fs::path& file : data_files(module))
+        files.push_back({"built" / file.lexically_relative(module.folder), read_file(file)});
     for (std::size_t fault = 0; fault < subjects.faults.size(); ++fault)
         files.push_back({built_fault_name(fault), read_file(subjects.faults[fault].executable), true});
     return files;
-}
-
-std::string written_answer(const Answer& answer, const Signature& signature) {
-    const bool printed =
-        signature.form == Signature::Form::program || signature.result.kind == ValueType::Kind::none;
-    return std::string(trim(printed ? answer.output : answer.value));
 }
 
 bool can_state_part(const Signature& signature) {

@@ -12,7 +12,6 @@ struct LabSubjects {
     Module module;
     TestForm form;
     Subject oracle;
-    std::optional<Subject> judge;
     std::vector<Subject> faults; // in the order of Lab::faults
 };
 
@@ -21,9 +20,6 @@ LabSubjects lab_subjects(const Lab& lab, unsigned jobs, const Progress& progress
 
 // The files, relative to a lab's folder, that let lab_subjects do without a compiler.
 std::vector<NamedFile> built_subject_files(const LabSubjects& subjects);
-
-// As a student would write it.
-std::string written_answer(const Answer& answer, const Signature& signature);
 
 // Whether answers are texts of which a part can be stated. Where several may be right, none is at hand to
 // compare a part with.

@@ -29,12 +29,11 @@ std::string quoted_around(std::string_view answer, std::size_t at) {
                        printable(abridged(rest, longest_quoted_answer)));
 }
 
-std::optional<std::string> symptom_hint(const Answer& right, const Answer& faulty,
-                                        const Signature& signature) {
+std::optional<std::string> symptom_hint(const Answer& right, const Answer& faulty) {
     if (faulty.verdict != Verdict::wrong)
         return "On a small test that finds it, the faulty version gives no answer at all.";
-    const std::string right_text = written_answer(right, signature) + '\n';
-    const std::string faulty_text = written_answer(faulty, signature) + '\n';
+    const std::string right_text = std::string(trim(right.stated)) + '\n';
+    const std::string faulty_text = std::string(trim(faulty.stated)) + '\n';
     if (right_text == faulty_text)
         return std::nullopt;
     const std::size_t at = std::ranges::mismatch(right_text, faulty_text).in1 - right_text.begin();
@@ -101,7 +100,7 @@ std::vector<std::string> hints_from_witness(const Module& module, const Subject&
     one.add(witness);
     batch.load(one);
     std::vector<std::string> hints;
-    if (const auto hint = symptom_hint(batch.oracle_answer(0), runner.observe({}), batch.signature()))
+    if (const auto hint = symptom_hint(batch.oracle_answer(0), runner.observe({})))
         hints.push_back(*hint);
     if (const auto hint = near_miss_hint(batch, runner, witness))
         hints.push_back(*hint);

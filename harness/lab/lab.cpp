@@ -11,8 +11,6 @@
 namespace pest {
 namespace {
 
-constexpr int lab_format = 1;
-
 std::string chosen_word(const Toml& item, const std::vector<std::string>& words) {
     if (std::ranges::count(words, item.text()) == 0)
         fail("{}: {} cannot be \"{}\"{}", item.place, item.key, item.text(),
@@ -104,12 +102,13 @@ Lab read_lab(const fs::path& folder) {
     if (!fs::exists(path))
         fail("{}: not a lab, as it has no lab.toml; pest lab new makes one", folder.string());
     const Toml settings = read_toml(path);
-    if (const Toml& format = settings.at("format"); format.integer(1) != lab_format)
+    const Toml& format = settings.at("format");
+    if (format.integer(1) > Lab::newest_format)
         fail("{}: the lab has format {}, and this PEST reads format {}; use a newer PEST", format.place,
-             format.scalar, lab_format);
+             format.scalar, Lab::newest_format);
     settings.allow_only({"format", "title", "brief", "white_box", "cap", "max_steps", "points", "feedback",
                          "hints", "visibility", "partial_answers", "ignore_case", "example", "fault"});
-    Lab lab{.folder = folder};
+    Lab lab{.folder = folder, .format = static_cast<int>(format.integer(1))};
     for (const char* required : {"title", "cap", "max_steps"})
         read_lab_setting(settings.at(required), lab);
     for (const Toml& item : settings.items)
@@ -138,7 +137,7 @@ partial_answers = {} # whether "..." may stand for part of a text that a test ex
 ignore_case = {} # whether a text that a test expects may be in another letter case
 brief = {} # opens the assignment, in Markdown
 )",
-        lab_format, toml_string(lab.title), lab.white_box, lab.cap, lab.points, lab.feedback, lab.hints,
+        lab.format, toml_string(lab.title), lab.white_box, lab.cap, lab.points, lab.feedback, lab.hints,
         lab.visibility, lab.max_steps, lab.partial_answers, lab.ignore_case, toml_string(lab.brief));
     if (lab.example)
         text += fmt::format("example = {{input = {}, expected = {}}} # the template's first row\n",
@@ -161,6 +160,10 @@ Module lab_module(const Lab& lab) {
     module.variants = std::move(variants);
     module.limits.oracle_steps = lab.max_steps;
     module.ignore_case = lab.ignore_case;
+    if (lab.format == 1) { // its faults were chosen, and its marks given, under these rules
+        module.memory = {.checks = false};
+        module.limits.variant_steps = module.limits.variant_steps.value_or(Limits::unhurried_variant_steps);
+    }
     return module;
 }
 

@@ -29,7 +29,10 @@ struct LabExample {
 };
 
 struct Lab {
+    static constexpr int newest_format = 2;
+
     fs::path folder;
+    int format = newest_format;
     std::string title;
     std::string brief; // Markdown, for the start of the assignment
     bool white_box = false;

@@ -144,7 +144,7 @@ Tests spec_examples(const Module& module) {
     Tests examples;
     std::set<std::string> seen;
     for (std::size_t test = 0; test < inputs.size(); ++test) {
-        const std::string written = written_answer(batch.oracle_answer(test), batch.signature());
+        const std::string written = std::string(trim(batch.oracle_answer(test).stated));
         const std::vector<std::string_view> words =
             split_words(inputs[test]); // one example, however it is laid out
         if (batch.valid(test) && shows_answer(possible[test].context, written) &&

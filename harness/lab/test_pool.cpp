@@ -14,7 +14,7 @@ namespace pest {
 namespace {
 
 std::string oracle_text(const Batch& batch, std::size_t test) {
-    return written_answer(batch.oracle_answer(test), batch.signature());
+    return std::string(trim(batch.oracle_answer(test).stated));
 }
 
 // A whole program's arguments, input and files are each typed by themselves.

@@ -2,7 +2,6 @@
 // constants stand in place and nothing has an address yet.
 #include "mutation/equivalence.hpp"
 
-#include "base/installation.hpp"
 #include "base/text.hpp"
 #include "mutation/metamutant_text.hpp"
 
@@ -16,14 +15,17 @@ constexpr const char* same_code_proof = "identical optimised code";
 constexpr std::string_view copy_prefix = "pest_copy_";
 constexpr std::size_t least_copies_per_compile = 16;
 
-std::string optimised_file(const Program& program, const SourceFile& file,
+std::string optimised_file(const Program& program, SourceFile file,
                            const std::vector<std::string>& more_flags) {
     std::vector<std::string> flags = subject_flags(program, file);
     flags.insert(flags.end(), {"-w", "-g0", "-S", "-emit-llvm", "-fno-unroll-loops", "-fno-vectorize",
                                "-fno-slp-vectorize"});
     // Without its steps, a loop that hangs could be optimised away.
-    flags.push_back("-fpass-plugin=" + tool_path("steps_pass.so").string());
+    flags.push_back(plugin_flag("steps"));
     flags.insert(flags.end(), more_flags.begin(), more_flags.end());
+    // And so could a stray access, unless its object is hidden.
+    flags.push_back(plugin_flag("memory"));
+    file.text += "\n\nchar __pest_compared_only = 0;\n";
     return read_file(compile(file, flags, program.headers));
 }
 

@@ -95,8 +95,9 @@ void MutationAnalysis::State::observe(Round& round) {
         for (std::size_t begin = item * slice; begin < end; begin += observer.max_tests()) {
             const auto verdicts =
                 observer.observe(round.first + begin, std::min(observer.max_tests(), end - begin));
+            const std::vector<std::size_t> timed_out = observer.runner().timed_out();
             for (std::size_t row = 0; row < verdicts.size(); ++row) {
-                const bool slow = std::ranges::count(observer.runner().timed_out(), row) > 0;
+                const bool slow = std::ranges::count(timed_out, row) > 0;
                 unstable += kills(verdicts[row]) && !slow ? 1 : 0;
                 if (verdicts[row] != Verdict::pass && !slow)
                     continue;

@@ -59,7 +59,6 @@ struct Observer::State {
     void start() {
         worker.emplace(batch, metamutant.subject,
                        RunOptions{true, false, initialise_per_cell.value_or(false)});
-        shared = worker->probe_area().data();
         publish();
     }
 
@@ -83,6 +82,9 @@ struct Observer::State {
     template <class T> T* at(std::size_t offset) const { return reinterpret_cast<T*>(shared + offset); }
 
     void publish() {
+        const std::size_t set_bytes =
+            2 * metamutant.locations.size() * DistinctHashes::bytes(control.set_slots);
+        shared = worker->probe_area(control.set_slots != 0 ? area::sets + set_bytes : area::frames).data();
         control.ran_in_initialisers = at<area::Control>(0)->ran_in_initialisers;
         auto* wanted = at<std::uint64_t>(area::watched_mutants);
         std::memset(wanted, 0, control.executions_offset);

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "corpus/module_files.hpp"
 #include "corpus/program_files.hpp"
+#include "execute/answers.hpp"
 #include "report/answer_difference.hpp"
 #include "report/markdown.hpp"
 #include "report/page_tables.hpp"
@@ -20,7 +21,7 @@ std::string lines_to_show(std::string_view bytes, std::size_t offset_to_show = 0
 std::string whole_answer(const Answer& answer, bool whole_program) {
     std::vector<std::string> parts{
         answer.output, whole_program && !answer.value.empty() ? "exit status " + answer.value : answer.value,
-        answer.detail};
+        answer.effects, answer.verdict > Verdict::wrong ? reason_text(answer) : ""};
     std::erase(parts, "");
     return join(parts, "\n");
 }

@@ -52,8 +52,8 @@ void AdequacyMeter::add(const Tests& tests) {
                 count(counted_.true_failures, true);
             continue;
         }
-        const Verdict was = original_.verdicts()[test];
-        const Verdict is = transformed_.verdicts()[test];
+        const Verdict was = original_.verdicts().verdicts[test];
+        const Verdict is = transformed_.verdicts().verdicts[test];
         count(counted_.same_answers, is == was);
         if (ends_badly(is))
             count(counted_.true_failures, ends_badly(was));

@@ -23,7 +23,7 @@ void note_finding(SearchFindings& findings, const Batch& batch, const Tests& tes
     FoundTest failure = finding();
     const auto same = [&](const FoundTest& earlier) {
         return earlier.answer.verdict == failure.answer.verdict &&
-               earlier.answer.detail == failure.answer.detail;
+               earlier.answer.reason == failure.answer.reason;
     };
     if (kills(failure.answer.verdict) &&
         std::none_of(findings.failures.begin(), findings.failures.end(), same))

@@ -33,6 +33,7 @@ Kills StrategyKills::pooled(const std::vector<std::size_t>& members) const {
         for (const auto count : {&Kills::variants_killed, &Kills::sets, &Kills::sets_killed, &Kills::tests,
                                  &Kills::tests_failed, &Kills::invalid})
             sum.*count += one.*count;
+        sum.decided.add(one.decided);
         for (const auto [test, count] : one.first_kills)
             sum.first_kills[test] += count;
     }

@@ -1,5 +1,8 @@
 #include "trial/kill_rows.hpp"
 
+#include "base/text.hpp"
+
+#include <algorithm>
 #include <cmath>
 
 namespace pest {
@@ -26,7 +29,7 @@ Table kill_rows(const std::vector<KillTable>& tables, const Taxonomy& taxonomy, 
     for (const char* name :
          {"class", "strategy", "sets", "sets_killed", "tests", "tests_failed", "invalid", "first_kill",
           "failure_rate", "location", "execution", "infection", "propagation", "sensitivity", "earliest_kill",
-          "rank_correlation", "class_title", "module_hash"})
+          "rank_correlation", "class_title", "module_hash", "note"})
         rows.columns.push_back({name});
 
     for (const KillTable& table : tables) {
@@ -39,7 +42,10 @@ Table kill_rows(const std::vector<KillTable>& tables, const Taxonomy& taxonomy, 
             const auto add = [&](std::vector<Table::Cell> row, std::size_t column, const Kills& kills) {
                 row.insert(row.end(), {members.code, table.strategies[column].strategy.name});
                 append_kill_figures(row, kills);
-                row.insert(row.end(), {correlations[column], members.title, table.module_hash});
+                std::vector<std::string> notes = kills.decided.sentences("It");
+                std::ranges::copy(table.strategies[column].caveats, std::back_inserter(notes));
+                row.insert(row.end(),
+                           {correlations[column], members.title, table.module_hash, join(notes, " ")});
                 rows.add(std::move(row));
             };
             for (std::size_t column = 0; by_class && column < table.strategies.size(); ++column) {

@@ -80,7 +80,8 @@ class KillTableMaker {
             runs_.run([&] { more = stream.next(following); },
                       total - std::min(total, done + chunk.tests.size()));
             parallel_for(variant_count_, options_.jobs, [&](std::size_t variant, unsigned) {
-                tally(chunk, runs_.verdicts(variant), result.variants[variant], last_killing_set[variant]);
+                tally(chunk, {runs_.verdicts(variant), runs_.reasons(variant)}, result.variants[variant],
+                      last_killing_set[variant]);
             });
             note_invalid(chunk, result.first_invalid);
             if (const std::string remark = done == 0 ? remark_on_inputs(chunk.tests) : ""; !remark.empty())
@@ -92,14 +93,21 @@ class KillTableMaker {
             done += chunk.tests.size() + (unknown ? 0 : chunk.tests.bytes());
             report(strategy, done, unknown ? total : suite_bytes);
         }
+        result.caveats = batch_.take_caveats();
     }
 
-    void tally(const TestChunk& chunk, std::span<const Verdict> verdicts, Kills& counts,
-               std::size_t& last_killing_set) const {
+    void tally(const TestChunk& chunk, Verdicts given, Kills& counts, std::size_t& last_killing_set) const {
+        const auto [verdicts, reasons] = given;
         counts.tests += verdicts.size();
         counts.invalid += batch_.invalid_count();
-        for (const Verdict verdict : verdicts)
+        bool any_decided = false;
+        for (const Verdict verdict : verdicts) {
             counts.tests_failed += kills(verdict) ? 1 : 0;
+            any_decided |= verdict == Verdict::unjudged || verdict >= Verdict::hang;
+        }
+        for (std::size_t test = 0; any_decided && test < verdicts.size(); ++test)
+            if (has_reason(verdicts[test]))
+                counts.decided.count(reasons[test]);
         for (const TestChunk::Part& part : chunk.parts) {
             for (std::size_t test = part.begin; test < part.end && part.set != last_killing_set; ++test) {
                 if (kills(verdicts[test])) {
@@ -131,9 +139,10 @@ class KillTableMaker {
         for (const TestChunk::Part& part : chunk.parts)
             for (std::size_t test = part.begin; test < part.end; ++test)
                 for (std::size_t variant = 0; variant < variant_count_; ++variant)
-                    if (const Verdict verdict = verdicts[variant][test]; kills(verdict))
-                        options_.on_failure(
-                            strategy, {part.set, variant, part.first_number + test - part.begin, verdict});
+                    if (has_reason(verdicts[variant][test]))
+                        options_.on_failure(strategy,
+                                            {part.set, variant, part.first_number + test - part.begin,
+                                             runs_.reasons(variant)[test]});
     }
 
     // A campaign for each variant and set, in waves, so that results are taken in order and in bounded
@@ -158,9 +167,9 @@ class KillTableMaker {
                             .stop_at_kill = false,
                             .variants = {(first + at) % variant_count_}};
                 if (options_.on_failure)
-                    trial.on_failure = [&](std::size_t variant, std::size_t test, Verdict verdict,
+                    trial.on_failure = [&](std::size_t variant, std::size_t test, Reason reason,
                                            std::string_view) {
-                        campaigns[at].failures.push_back({trial.set, variant, test, verdict});
+                        campaigns[at].failures.push_back({trial.set, variant, test, reason});
                     };
                 if (!contexts[job])
                     contexts[job].emplace(bench_);
@@ -172,12 +181,17 @@ class KillTableMaker {
                 counts.tests += outcome.tests;
                 counts.invalid += outcome.invalid;
                 counts.tests_failed += outcome.tests_failed;
+                counts.decided.add(outcome.decided);
                 if (outcome.first_kill)
                     count_first_kill(counts, *outcome.first_kill);
                 for (const FailingCell& cell : failures)
                     options_.on_failure(strategy, cell);
             }
         }
+        for (std::optional<TrialContext>& context : contexts)
+            for (std::string& caveat : context ? context->batch().take_caveats() : std::vector<std::string>())
+                if (std::ranges::count(result.caveats, caveat) == 0)
+                    result.caveats.push_back(std::move(caveat));
     }
 
     const Workbench& bench_;

@@ -6,6 +6,7 @@
 #include "generate/workbench.hpp"
 #include "pie/prediction.hpp"
 #include "statistics/correlation.hpp"
+#include "trial/decided_cells.hpp"
 
 namespace pest {
 
@@ -19,6 +20,7 @@ struct Kills {
     std::size_t tests_failed = 0;
     std::size_t invalid = 0;
     std::map<std::size_t, std::size_t> first_kills; // how many sets first killed at each test
+    DecidedCells decided;
     Prediction pie;
 
     std::optional<double> failure_rate() const; // of the valid tests
@@ -39,6 +41,7 @@ struct StrategyKills {
     StrategySpec strategy;
     std::vector<Kills> variants;            // in the module's order
     std::vector<InvalidTest> first_invalid; // at most ten; none for a white-box strategy
+    std::vector<std::string> caveats;       // see Batch::take_caveats
 
     Kills pooled(const std::vector<std::size_t>& members) const;
     // Of sensitivity and failure rate, over the variants with both. spearman_test adds a p, at some cost.
@@ -57,7 +60,7 @@ struct FailingCell {
     std::size_t set = 0;
     std::size_t variant = 0;
     std::size_t test = 0;
-    Verdict verdict = Verdict::wrong;
+    Reason reason = Reason::none; // which gives the verdict: a kill, or `unjudged`
 };
 
 struct KillTableOptions {

@@ -65,13 +65,15 @@ void Pruning::prepare(std::size_t live, std::size_t tests_to_come, unsigned jobs
     given_up_ = batch_.size() >= telling_batch && spared < cells_that_tracing_costs;
 }
 
-void Pruning::judge(std::size_t variant, Runner& runner, std::size_t first,
-                    std::span<Verdict> verdicts) const {
-    if (traced_)
+void Pruning::judge(std::size_t variant, Runner& runner, std::size_t first, std::span<Verdict> verdicts,
+                    std::span<Reason> reasons) const {
+    if (traced_) {
         pruner_->judge(std::ranges::lower_bound(variants_, variant) - variants_.begin(), runner, first,
-                       verdicts);
-    else
-        std::ranges::copy(runner.run(first, verdicts.size()), verdicts.begin());
+                       verdicts, reasons);
+        return;
+    }
+    std::ranges::copy(runner.run(first, verdicts.size()), verdicts.begin());
+    std::ranges::copy(runner.reasons(), reasons.begin());
 }
 
 } // namespace pest

@@ -15,7 +15,8 @@ class Pruning {
     void prepare(std::size_t live, std::size_t tests_to_come, unsigned jobs);
 
     // The verdicts of the tests from `first` on. Any number of threads may ask, each with its own runner.
-    void judge(std::size_t variant, Runner& runner, std::size_t first, std::span<Verdict> verdicts) const;
+    void judge(std::size_t variant, Runner& runner, std::size_t first, std::span<Verdict> verdicts,
+               std::span<Reason> reasons) const;
 
     bool prunes() const { return traced_; } // this load
 

@@ -50,8 +50,8 @@ ReplayedKill replay_kill(TrialContext& context, Trial trial, std::optional<std::
     ChoiceSpy spy(context.bench());
     trial.model = trial.strategy.external() ? nullptr : &spy;
     trial.stop_at_kill = !number;
-    trial.on_failure = [&](std::size_t, std::size_t test, Verdict, std::string_view input) {
-        if (test == number) {
+    trial.on_failure = [&](std::size_t, std::size_t test, Reason reason, std::string_view input) {
+        if (test == number && kills(verdict_of(reason))) {
             kill.number = test;
             spy.sought = input;
         }

@@ -34,17 +34,20 @@ template <class Worker> class KeptWorkers {
     Key newest_;
 };
 
-// One variant's share of one batch.
-struct BatchCost {
-    double shared = 0; // seconds of making the tests and of the oracle, over all the tests
-    double own = 0;    // over the cells that ran
-    std::size_t extra_runs = 0;
-};
+// About how many more tests the cheapest of these variants has time for; any beyond that would be thrown
+// away.
+std::size_t affordable_tests(double limit, const std::vector<VariantOutcome*>& live) {
+    double most = 0;
+    for (const VariantOutcome* outcome : live)
+        most = std::max(most, static_cast<double>(outcome->tests) * (limit / outcome->cpu_seconds - 1));
+    return smallest_batch + static_cast<std::size_t>(std::min(most, 1e9));
+}
 
-// Adds a batch to a variant's outcome, and tells whether the variant goes on. Seconds are measured by the
-// batch, and spread evenly over its tests.
-bool account_batch(const Trial& trial, const Tests& tests, std::span<const Verdict> verdicts, BatchCost cost,
+} // namespace
+
+bool account_batch(const Trial& trial, const Tests& tests, Verdicts given, BatchCost cost,
                    VariantOutcome& outcome) {
+    const auto [verdicts, reasons] = given;
     const auto ran = std::find(verdicts.begin(), verdicts.end(), Verdict::skipped) - verdicts.begin();
     const double per_test =
         cost.shared / static_cast<double>(tests.size()) + cost.own / static_cast<double>(ran);
@@ -57,26 +60,26 @@ bool account_batch(const Trial& trial, const Tests& tests, std::span<const Verdi
         outcome.cpu_seconds += per_test;
         ++outcome.tests;
         outcome.invalid += verdicts[test] == Verdict::invalid ? 1 : 0;
+        if (!has_reason(verdicts[test]))
+            continue;
+        outcome.decided.count(reasons[test]);
+        if (trial.on_failure)
+            trial.on_failure(outcome.variant, outcome.tests, reasons[test], tests[test]);
         if (!kills(verdicts[test]))
             continue;
-        record_failure(trial, verdicts[test], tests[test], outcome);
+        if (outcome.tests_failed++ == 0) {
+            outcome.first_kill = outcome.tests;
+            outcome.first_kill_seconds = outcome.cpu_seconds;
+            outcome.verdict = verdicts[test];
+            outcome.reason = reasons[test];
+            outcome.killing_test = tests[test];
+        }
         if (trial.stop_at_kill)
             return false;
     }
     outcome.tests += cost.extra_runs;
     return outcome.tests < trial.budget.tests;
 }
-
-// About how many more tests the cheapest of these variants has time for; any beyond that would be thrown
-// away.
-std::size_t affordable_tests(double limit, const std::vector<VariantOutcome*>& live) {
-    double most = 0;
-    for (const VariantOutcome* outcome : live)
-        most = std::max(most, static_cast<double>(outcome->tests) * (limit / outcome->cpu_seconds - 1));
-    return smallest_batch + static_cast<std::size_t>(std::min(most, 1e9));
-}
-
-} // namespace
 
 struct TrialContext::State {
     // For the last strategy that had a workbench of its own.
@@ -152,6 +155,7 @@ struct TrialContext::State {
         if (std::exchange(pruned_variants, trial.variants) != trial.variants || !pruning)
             pruning.emplace(bench, batch, trial.variants);
         std::vector<Verdict> verdicts;
+        std::vector<Reason> reasons;
         bool more = true;
         for (std::size_t made = 0, step = smallest_batch;
              more && !live.empty() && made < trial.budget.tests;) {
@@ -168,12 +172,13 @@ struct TrialContext::State {
             const std::size_t likely_to_come = std::min(trial.budget.tests - made, 8 * made);
             pruning->prepare(prunable ? live.size() : 0, likely_to_come, 1);
             verdicts.resize(tests.size());
+            reasons.resize(tests.size());
             std::erase_if(live, [&](VariantOutcome* outcome) {
                 Runner& worker = runner(outcome->variant, trial.stop_at_kill);
                 const double own_before = worker.cpu_seconds();
-                pruning->judge(outcome->variant, worker, 0, verdicts);
-                return !account_batch(trial, tests, verdicts, {shared, worker.cpu_seconds() - own_before},
-                                      *outcome);
+                pruning->judge(outcome->variant, worker, 0, verdicts, reasons);
+                return !account_batch(trial, tests, {verdicts, reasons},
+                                      {shared, worker.cpu_seconds() - own_before}, *outcome);
             });
             if (shared < slow_seconds || step < large_batch)
                 step = std::min(step * 4, largest_batch);
@@ -204,17 +209,6 @@ struct TrialContext::State {
         }
     }
 };
-
-void record_failure(const Trial& trial, Verdict verdict, std::string_view test, VariantOutcome& outcome) {
-    if (outcome.tests_failed++ == 0) {
-        outcome.first_kill = outcome.tests;
-        outcome.first_kill_seconds = outcome.cpu_seconds;
-        outcome.verdict = verdict;
-        outcome.killing_test = test;
-    }
-    if (trial.on_failure)
-        trial.on_failure(outcome.variant, outcome.tests, verdict, test);
-}
 
 void register_external_strategy(StrategyKind kind, ExternalCampaign campaign) {
     if (external_campaigns.emplace(kind.name, std::move(campaign)).second)

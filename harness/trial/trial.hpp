@@ -3,6 +3,7 @@
 
 #include "execute/runner.hpp"
 #include "generate/test_stream.hpp"
+#include "trial/decided_cells.hpp"
 
 namespace pest {
 
@@ -22,8 +23,8 @@ struct Trial {
     bool oracle_feedback = false;      // a white-box strategy hears of the oracle, not of the variant
     std::vector<std::size_t> variants; // indexes into module.variants; empty for all
     const InputModel* model = nullptr; // stands in for the module's
-    // If set, told of each failing cell; `test` counts from 1.
-    std::function<void(std::size_t variant, std::size_t test, Verdict verdict, std::string_view input)>
+    // If set, told of each cell that kills or is unjudged; `test` counts from 1.
+    std::function<void(std::size_t variant, std::size_t test, Reason reason, std::string_view input)>
         on_failure;
 };
 
@@ -33,15 +34,26 @@ struct VariantOutcome {
     std::size_t invalid = 0;
     std::size_t tests_failed = 0;
     double cpu_seconds = 0;
+    DecidedCells decided;
 
     std::optional<std::size_t> first_kill; // from 1; the fields below describe it
     double first_kill_seconds = 0;
     Verdict verdict = Verdict::pass;
+    Reason reason = Reason::none;
     std::string killing_test;
 };
 
-// Counts the outcome's latest test as one that kills, and tells the trial.
-void record_failure(const Trial& trial, Verdict verdict, std::string_view test, VariantOutcome& outcome);
+// One variant's share of one batch.
+struct BatchCost {
+    double shared = 0; // seconds of making the tests and of the oracle, over all the tests
+    double own = 0;    // over the cells that ran
+    std::size_t extra_runs = 0;
+};
+
+// Adds a batch to a variant's outcome, and tells whether the variant goes on. Seconds are measured by the
+// batch, and spread evenly over its tests.
+bool account_batch(const Trial& trial, const Tests& tests, Verdicts given, BatchCost cost,
+                   VariantOutcome& outcome);
 
 // Keeps a Batch and its workers from one trial to the next. One for each thread.
 class TrialContext {

@@ -48,8 +48,9 @@ void VariantRuns::run_slice(const Slice& slice) {
         runner = std::make_unique<Runner>(batch_, bench_.subject(slice.variant));
 
     const double before = runner->cpu_seconds();
-    const std::span verdicts(&verdicts_[slice.variant * batch_.size() + slice.first], slice.count);
-    pruning_.judge(slice.variant, *runner, slice.first, verdicts);
+    const std::size_t at = slice.variant * batch_.size() + slice.first;
+    pruning_.judge(slice.variant, *runner, slice.first, {&verdicts_[at], slice.count},
+                   {&reasons_[at], slice.count});
     const double seconds = runner->cpu_seconds() - before;
 
     // Each kept worker holds a process and descriptors; starting one again costs a millisecond.
@@ -64,6 +65,7 @@ void VariantRuns::run_slice(const Slice& slice) {
 void VariantRuns::run(const std::function<void()>& meanwhile, std::size_t tests_to_come) {
     pruning_.prepare(seconds_.size(), tests_to_come, jobs_);
     verdicts_.resize(seconds_.size() * batch_.size());
+    reasons_.resize(verdicts_.size());
     const std::vector<Slice> work = slices();
     std::fill(seconds_.begin(), seconds_.end(), 0);
     parallel_for(work.size() + 1, jobs_, [&](std::size_t item, unsigned) {
@@ -76,6 +78,10 @@ void VariantRuns::run(const std::function<void()>& meanwhile, std::size_t tests_
 
 std::span<const Verdict> VariantRuns::verdicts(std::size_t variant) const {
     return std::span(verdicts_).subspan(variant * batch_.size(), batch_.size());
+}
+
+std::span<const Reason> VariantRuns::reasons(std::size_t variant) const {
+    return std::span(reasons_).subspan(variant * batch_.size(), batch_.size());
 }
 
 } // namespace pest

@@ -16,6 +16,7 @@ class VariantRuns {
     void run(const std::function<void()>& meanwhile, std::size_t tests_to_come = 0);
 
     std::span<const Verdict> verdicts(std::size_t variant) const;
+    std::span<const Reason> reasons(std::size_t variant) const; // as Runner::reasons
 
   private:
     struct Slice {
@@ -32,6 +33,7 @@ class VariantRuns {
     unsigned jobs_;
     Pruning pruning_;
     std::vector<Verdict> verdicts_;
+    std::vector<Reason> reasons_;
 
     std::mutex mutex_;
     std::vector<double> seconds_; // by variant, in the last run

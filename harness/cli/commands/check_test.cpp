@@ -51,8 +51,8 @@ witness = "200 0")"));
     CHECK(contains(pest({"add", "my café", "slip.cpp"}).output, "Added v1, with the witness \"1 1\""));
     CHECK(pest({"check", "my café"}).output == "ok my café: the oracle and 3 variants\n");
     CHECK(pest({"try", "my café", "200", "1", "--format", "csv"}).output ==
-          "subject,verdict,answer,output,detail\noracle,pass,380,,\n243_v1,pass,380,,\n243_v2,wrong,460,,"
-          "\nv1,wrong,690,,\n");
+          "subject,verdict,answer,output,detail,effects,reason\noracle,pass,380,,,,\n243_v1,pass,380,,,,\n"
+          "243_v2,wrong,460,,,,returns another value\nv1,wrong,690,,,,returns another value\n");
     CHECK(pest({"try", "my café", "-200"}).status == 2);
 }
 
@@ -73,7 +73,7 @@ TEST_CASE("check names each variant that breaks a rule, and no other") {
           "9999_v1.witness = '0'\nfirst.witness = '0'\nmissed.witness = '5'\nnull.witness = '0'\n"
           "outside.witness = '1'\nparts_later.witness = '0'\nsecond.witness = '0'\n"}});
     CHECK(findings_of(module) == "9999_v1,class,broken\ncopy,distinct,broken\nequivalent,witness,broken\n"
-                                 "missed,witness,broken\noutside,objects,broken\nsecond,distinct,broken\n1");
+                                 "missed,witness,broken\nsecond,distinct,broken\n1");
     const Finished missed = run_pest({"check", module.path(), "--variant", "missed"});
     CHECK((missed.status == 1 && contains(missed.output, "witness = \"-1\"")));
     CHECK(run_pest({"check", module.path(), "--variant", "first"}).status == 0);
@@ -85,7 +85,9 @@ TEST_CASE("check names each variant that breaks a rule, and no other") {
 TEST_CASE("check fails an oracle that is unrepeatable or undefined within its domain") {
     const std::string domain = "domain.a = '0..5'";
     const std::string no_variants = "variants,witness,note\n";
-    CHECK(oracle_findings("getrandom(&a, sizeof a, 0); return a;", domain) ==
+    CHECK(oracle_findings("return __builtin_readcyclecounter();", domain) ==
+          "oracle,repeatable,broken\n" + no_variants + '1');
+    CHECK(oracle_findings("int unset; return a == 5 ? unset : a;", domain) ==
           "oracle,repeatable,broken\n" + no_variants + '1');
     CHECK(oracle_findings("char* p = calloc(5, 1); return p[a];", domain) ==
           "oracle,sanitizer,broken\n" + no_variants + '1');

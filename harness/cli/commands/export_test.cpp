@@ -97,3 +97,12 @@ TEST_CASE("an exported whole program's control programs and fuzz target give PES
     const fs::path module = source_folder() / "harness/cli/cases/tally";
     CHECK(exported_verdicts(module, module / "suites/universe", "helper") == "crash hang invalid pass wrong");
 }
+
+TEST_CASE("an export gives every kind of verdict that PEST does") {
+    std::string tests;
+    for (int kind = 0; kind < 15; ++kind)
+        tests += fmt::format("{}\n", kind);
+    const Files files({{"s.txt", tests}});
+    CHECK(exported_verdicts(source_folder() / "harness/cli/cases/every-verdict", files / "s.txt", "all") ==
+          "crash exit hang limit pass wrong");
+}

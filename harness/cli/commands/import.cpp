@@ -22,7 +22,7 @@ std::string_view gist_of_problem(std::string_view problem) {
 std::string import_remark(const ImportedVersion& version) {
     if (!version.problem.empty())
         return std::string(gist_of_problem(version.problem));
-    std::vector<std::string> remarks;
+    std::vector<std::string> remarks = version.decided.sentences("It");
     if (!version.same_source_as.empty())
         remarks.push_back("same source as " + version.same_source_as);
     else if (!version.same_kills_as.empty())
@@ -41,17 +41,20 @@ Table import_table(const Import& import) {
     if (published)
         table.columns.insert(table.columns.end(), {{"published"}, {"differs"}});
     table.columns.push_back({.name = "note", .wraps = true});
+    table.columns.push_back({.name = "reason", .wraps = true});
     for (const ImportedVersion& version : import.versions) {
         const bool ran = version.problem.empty() && import.tests > 0;
-        const char* status = !version.problem.empty() ? "rejected"
-                             : !ran                   ? "compiled"
-                             : version.kills.empty()  ? "survived"
-                                                      : "killed";
+        const char* status = !version.problem.empty()         ? "rejected"
+                             : !ran                           ? "compiled"
+                             : !version.kills.empty()         ? "killed"
+                             : version.decided.any_unjudged() ? "unjudged"
+                                                              : "survived";
         std::vector<Table::Cell> row{version.name, status,
                                      ran ? std::optional(version.kills.size()) : std::nullopt};
         if (published)
             row.insert(row.end(), {version.published, version.differs});
         row.emplace_back(import_remark(version));
+        row.emplace_back(words_of(version.reason));
         table.add(std::move(row));
     }
     return table;

@@ -5,6 +5,7 @@
 #include "cli/views/output.hpp"
 #include "corpus/module_files.hpp"
 #include "corpus/program_files.hpp"
+#include "execute/answers.hpp"
 #include "suites/suite.hpp"
 
 namespace pest {
@@ -17,17 +18,19 @@ std::string replayed_input(const Module& module, const std::string& input) {
 
 std::string replayed_answer(const Answer& answer) {
     if (answer.verdict > Verdict::wrong)
-        return std::string(name_of(answer.verdict)) + (answer.detail.empty() ? "" : ": " + answer.detail);
-    if (answer.output.empty() || answer.value.empty())
-        return answer.value + answer.output;
-    return fmt::format("{}, and printed: {}", answer.value, answer.output);
+        return fmt::format("{}: {}", name_of(answer.verdict), reason_text(answer));
+    const char* const printed = answer.output.empty() || answer.value.empty() ? "" : ", and printed: ";
+    const std::string text = answer.value + printed + answer.output;
+    return answer.effects.empty()
+               ? text
+               : fmt::format("{}{}left {}", text, text.empty() ? "" : ", and ", answer.effects);
 }
 
 Table replay_rows(const Module& module, const Trial& trial, const std::vector<ReplayedKill>& kills) {
     Table table;
     for (const char* name : {"module", "strategy", "set", "variant", "test", "verdict", "input",
                              "oracle_answer", "variant_answer", "minimal_verdict", "minimal_input",
-                             "minimal_oracle_answer", "minimal_variant_answer"})
+                             "minimal_oracle_answer", "minimal_variant_answer", "reason", "minimal_reason"})
         table.columns.push_back({name});
     for (const ReplayedKill& kill : kills) {
         std::vector<Table::Cell> row{module.name, trial.strategy.name, trial.set,
@@ -36,6 +39,8 @@ Table replay_rows(const Module& module, const Trial& trial, const std::vector<Re
             if (kill.number)
                 row.insert(row.end(), {name_of(test->variant.verdict), replayed_input(module, test->input),
                                        replayed_answer(test->oracle), replayed_answer(test->variant)});
+        if (kill.number)
+            row.insert(row.end(), {reason_text(kill.found.variant), reason_text(kill.minimal.variant)});
         row.resize(table.columns.size());
         table.add(std::move(row));
     }
@@ -56,8 +61,9 @@ std::string replay_story(const Module& module, const Trial& trial, const Replaye
     if (!kill.number)
         return fmt::format("{} survives {} of {}\n", paint(printable(name), Style::bold),
                            one_test ? "that test" : counted(kill.tests, "test"), set);
-    std::string text = fmt::format("{} is killed by test {} of {}\n", paint(printable(name), Style::bold),
-                                   *kill.number, set);
+    std::string text =
+        fmt::format("{} is killed by test {} of {}: it {}\n", paint(printable(name), Style::bold),
+                    *kill.number, set, words_of(kill.found.variant.reason));
     for (const AnsweredTest* test : {&kill.found, &kill.minimal})
         text += fmt::format("  {:<11}{}\n    oracle   {}\n    variant  {}\n",
                             test == &kill.found ? "as found" : "minimal",

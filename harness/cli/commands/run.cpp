@@ -19,17 +19,17 @@ namespace {
 class MatrixFile {
   public:
     explicit MatrixFile(const std::string& path) : path_(path) {
-        constexpr std::string_view header = "module,strategy,set,variant,test,verdict\n";
+        constexpr std::string_view header = "module,strategy,set,variant,test,verdict";
         if (fs::is_regular_file(path)) // a pipe or a terminal has nothing to lose
             refuse_foreign_file(path, header, "pest run --matrix");
         file_.open(path, std::ios::binary);
-        file_ << header;
+        file_ << header << ",reason\n";
         check();
     }
 
     void add(const Module& module, const StrategySpec& strategy, const FailingCell& cell) {
         file_ << csv_row({module.name, strategy.name, cell.set, module.variants[cell.variant].name, cell.test,
-                          name_of(cell.verdict)});
+                          name_of(verdict_of(cell.reason)), words_of(cell.reason)});
         check();
     }
 
@@ -97,7 +97,7 @@ void note_invalid_tests(const KillTable& table) {
     constexpr std::size_t bytes_shown = 60;
     for (const std::string& remark : table.remarks)
         note(remark);
-    for (const auto& [strategy, variants, first_invalid] : table.strategies) {
+    for (const auto& [strategy, variants, first_invalid, caveats] : table.strategies) {
         if (variants.front().tests == 0)
             note(fmt::format("{}: {} gave no test", table.module.name, strategy.name));
         const fs::path suite = strategy.suite();
@@ -132,13 +132,13 @@ void print_kill_tables(const std::vector<KillTable>& tables, const Taxonomy& tax
                         .classes = by ? by == "class" : format == Format::table,
                         .seed = arguments.seed()};
     if (arguments.has("all") && by != "variant")
-        return print(show_corpus_kills(tables, view));
+        return print(show_corpus_kills(tables, view) + show_caveats(tables, view));
     for (const KillTable& table : tables) {
         std::string before = &table == tables.data() ? "" : "\n";
         if (tables.size() > 1 && format != Format::table)
             before +=
                 fmt::format("{} {}\n\n", format == Format::latex ? "%" : "##", printable(table.module.name));
-        print(before + show_module_kills(table, view));
+        print(before + show_module_kills(table, view) + show_caveats({&table, 1}, view));
     }
 }
 

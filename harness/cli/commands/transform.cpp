@@ -4,6 +4,7 @@
 #include "cli/views/output.hpp"
 #include "corpus/module_files.hpp"
 #include "corpus/program_files.hpp"
+#include "execute/answers.hpp"
 #include "generate/test_stream.hpp"
 #include "transform/adequacy.hpp"
 #include "transform/transformed_search.hpp"
@@ -116,7 +117,7 @@ Table findings_table(const Arguments& arguments, const Target& target, const Wor
     const auto add = [&](std::string_view name, const FoundTest& finding) {
         const bool failed = kills(finding.answer.verdict);
         table.add({name, finding.number, failed ? Table::Cell() : Table::Cell(finding.answer.steps),
-                   finding.answer.detail, test_text(finding.input, bench.module().whole_program())});
+                   reason_text(finding.answer), test_text(finding.input, bench.module().whole_program())});
     };
     if (findings.worst) {
         add("worst", *findings.worst);

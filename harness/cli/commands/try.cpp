@@ -28,13 +28,17 @@ std::string test_to_try(const Module& module, const Arguments& arguments) {
 }
 
 Table answer_table(const Module& module, const std::vector<Answer>& answers, Format format) {
-    const auto is_used = [&](std::string Answer::* part) {
-        return !for_people(format) || std::any_of(answers.begin(), answers.end(), [&](const Answer& answer) {
-            return !(answer.*part).empty();
-        });
+    using Part = std::function<std::string(const Answer&)>;
+    const auto is_used = [&](const Part& part) {
+        return !for_people(format) ||
+               std::ranges::any_of(answers, [&](const Answer& answer) { return !part(answer).empty(); });
     };
-    const std::vector<std::pair<const char*, std::string Answer::*>> parts{
-        {"answer", &Answer::value}, {"output", &Answer::output}, {"detail", &Answer::detail}};
+    const std::vector<std::pair<const char*, Part>> parts{
+        {"answer", &Answer::value},
+        {"output", &Answer::output},
+        {"detail", &Answer::detail},
+        {"effects", &Answer::effects},
+        {"reason", [](const Answer& answer) { return std::string(words_of(answer.reason)); }}};
     Table table{{{"subject"}, {"verdict"}}};
     for (const auto& [name, part] : parts)
         if (is_used(part))
@@ -45,13 +49,14 @@ Table answer_table(const Module& module, const std::vector<Answer>& answers, For
                                      name_of(answers[i].verdict)};
         for (const auto& [name, part] : parts) {
             constexpr std::size_t longest_shown = 400;
-            const std::string& text = answers[i].*part;
+            const std::string text = part(answers[i]);
             // For people, a variant that passes has nothing to add to the oracle's row.
             if (is_used(part))
-                row.push_back(
-                    Table::Cell(text).shown_as(i > 0 && !killed ? "" : abridged(text, longest_shown)));
+                row.push_back(Table::Cell(text).shown_as(
+                    i > 0 && answers[i].verdict == Verdict::pass ? "" : abridged(text, longest_shown)));
         }
-        row[1].style = killed ? Style::red : Style::green;
+        if (answers[i].verdict != Verdict::unjudged)
+            row[1].style = killed ? Style::red : Style::green;
         table.add(std::move(row));
     }
     return table;

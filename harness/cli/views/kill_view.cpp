@@ -106,7 +106,7 @@ class KillLayout {
     KillLayout(std::span<const KillTable> tables, const KillView& view) : view_(view) {
         constexpr std::size_t longest_heading = 18;
         for (const KillTable& table : tables) {
-            for (const auto& [strategy, variants, invalid] : table.strategies) {
+            for (const auto& [strategy, variants, invalid, caveats] : table.strategies) {
                 for (const Kills& kills : variants)
                     has_pie_ = has_pie_ || kills.pie.execution;
                 if (heading_of(strategy.name).empty())
@@ -317,7 +317,7 @@ std::string module_heading(const KillTable& table, const KillLayout& layout, con
                       {"tests"},
                       {"invalid"},
                       {.name = "definition", .heading = "made by", .wraps = true}}};
-    for (const auto& [strategy, variants, invalid] : table.strategies) {
+    for (const auto& [strategy, variants, invalid, caveats] : table.strategies) {
         const std::string heading = layout.heading_of(strategy.name);
         strategies.add({heading, strategy.sets, variants.front().tests, variants.front().invalid,
                         !strategy.definition.empty()          ? strategy.definition
@@ -380,6 +380,31 @@ std::string show_corpus_kills(std::vector<KillTable> tables, const KillView& vie
     if (several)
         legend += folded("any    for each variant, the best of the strategies", view, Style::dim);
     return text + '\n' + legend + layout.key();
+}
+
+std::string show_caveats(std::span<const KillTable> tables, const KillView& view) {
+    std::string text;
+    for (const KillTable& table : tables) {
+        std::vector<std::string> sentences;
+        for (const StrategyKills& column : table.strategies)
+            for (const std::string& caveat : column.caveats)
+                sentences.push_back(fmt::format("{}: {}", column.strategy.name, caveat));
+        for (std::size_t variant = 0; variant < table.module.variants.size(); ++variant) {
+            DecidedCells decided;
+            for (const StrategyKills& column : table.strategies)
+                decided.add(column.variants[variant].decided);
+            std::ranges::move(decided.sentences(table.module.variants[variant].name),
+                              std::back_inserter(sentences));
+        }
+        for (const std::string& sentence : sentences) {
+            const std::string line = (tables.size() > 1 ? table.module.name + ": " : "") + sentence;
+            text += view.format == Format::table ? folded(line, view)
+                    : view.format == Format::latex
+                        ? "% " + printable(line) + '\n'
+                        : "    " + printable(line) + '\n'; // as code, which stays text
+        }
+    }
+    return text.empty() ? text : '\n' + text;
 }
 
 } // namespace pest

@@ -21,4 +21,8 @@ std::string show_module_kills(const KillTable& table, const KillView& view);
 // One table by module and fault class.
 std::string show_corpus_kills(std::vector<KillTable> tables, const KillView& view);
 
+// Where PEST's limits or sandbox decided verdicts, and what it could not see; empty if there is nothing to
+// say.
+std::string show_caveats(std::span<const KillTable> tables, const KillView& view);
+
 } // namespace pest

@@ -3,20 +3,6 @@
 #ifndef __PEST_ENTRY_H
 #define __PEST_ENTRY_H
 
-/* Where the worker maps __pest_steps and __pest_cell: in reach of the subject's code, far from its data.
-   They are mid-page because the processor confuses a store with a load that has the same offset in its page,
-   and the test and the stack lie at the start of theirs. */
-#define __PEST_STEPS_ADDRESS 0x7ff00800UL
-#define __PEST_CELL_ADDRESS 0x7ff00808UL
-
-/* Each is far from the others and from the worker's own state, with nothing mapped around it. */
-#define __PEST_HEAP_ADDRESS 0x200000000000UL
-#define __PEST_HEAP_BYTES (32UL << 30)
-#define __PEST_STACK_ADDRESS 0x210000000000UL
-#define __PEST_STACK_BYTES (8UL << 20)
-#define __PEST_INPUT_ADDRESS 0x220000000000UL
-#define __PEST_INPUT_BYTES (64UL << 20)
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -30,10 +16,8 @@ enum __pest_ending {
     __pest_null,     /* a null string */
     __pest_refused,  /* get_input found the test invalid */
     __pest_exited,   /* with this status */
-    __pest_crashed,  /* with this signal, or 0 if an initialiser failed */
-    __pest_hung,
-    __pest_limited,
-    __pest_deferred /* it needs the kernel, and so a process of its own */
+    __pest_failed,   /* for this pest::Reason */
+    __pest_deferred  /* it needs the kernel, and so a process of its own */
 };
 
 struct __pest_result {
@@ -48,6 +32,11 @@ struct __pest_result __pest_call(char*, unsigned long);
 struct __pest_result __pest_verify(char*, unsigned long);
 /* The worker's side. */
 struct __pest_result __pest_return_text(const char*, unsigned long);
+/* What the call left in the named parameter: a number, a text with these bytes, or `refused` for a value
+   that cannot be seen. */
+void __pest_note(const char*, struct __pest_result, const char*);
+/* The same for a parameter that was given the test's bytes. It is noted only if they have changed. */
+void __pest_note_test(const char*, const char*, unsigned long);
 #pragma GCC visibility pop
 
 static __inline__ struct __pest_result __pest_make(unsigned long __pest_bits, unsigned long __pest_how) {

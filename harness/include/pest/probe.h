@@ -18,7 +18,7 @@ extern struct __pest_cell_state __pest_cell __attribute__((visibility("hidden"))
 
 /* Runner::probe_area(): zero at first, shared with PEST, never reset, and backed only where touched. */
 #define __PEST_PROBE_AREA ((unsigned char*)0x230000000000ULL)
-#define __PEST_PROBE_AREA_BYTES (1ULL << 32)
+#define __PEST_PROBE_AREA_BYTES (1ULL << 30)
 
 /* Optional hooks around each cell. A cell may be run again, after later ones, so begin must clear whatever
    the cell's own record holds. End runs whatever the verdict, unless the clock or the kernel ended the
@@ -28,6 +28,8 @@ void __pest_probe_begin(void);
 void __pest_probe_end(void);
 /* Called on a bad memory access or a trap before it counts as a crash; may leave by __builtin_longjmp. */
 void __pest_probe_fault(void);
+/* To be called where that jump lands. */
+void __pest_left_fault(void);
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

@@ -190,8 +190,8 @@ TEST_CASE("with feedback from another program, verdicts are still the variant's"
     CHECK(own.run(tests, every_record, 0).branches.empty());
     CHECK(told.run(tests, every_record, 0).branches.size() == 1);
     for (const Tracer* tracer : {&own, &told}) {
-        CHECK(tracer->verdicts()[0] == Verdict::pass);
-        CHECK(tracer->verdicts()[1] == Verdict::wrong);
+        CHECK(tracer->verdicts().verdicts[0] == Verdict::pass);
+        CHECK(tracer->verdicts().verdicts[1] == Verdict::wrong);
     }
 }
 

@@ -1,9 +1,8 @@
 #include "instrument/pruning/guards.hpp"
 
+#include "base/x86_64.hpp"
 #include "instrument/pruning/effects.hpp"
 #include "instrument/steps_pass/steps.hpp"
-
-#include <pest/entry.h>
 
 using namespace llvm;
 
@@ -65,8 +64,9 @@ Value* lies_within(IRBuilder<>& builder, Value* pointer, Value* bytes, Value* st
 
 Value* lies_in_heap_or_test(IRBuilder<>& builder, Value* pointer, Value* bytes) {
     return builder.CreateOr(
-        lies_within(builder, pointer, bytes, address_of(builder, __PEST_HEAP_ADDRESS), __PEST_HEAP_BYTES),
-        lies_within(builder, pointer, bytes, address_of(builder, __PEST_INPUT_ADDRESS), __PEST_INPUT_BYTES));
+        lies_within(builder, pointer, bytes, address_of(builder, worker::heap_address), worker::gibibyte),
+        lies_within(builder, pointer, bytes, address_of(builder, worker::input_address),
+                    worker::input_bytes));
 }
 
 bool may_have_ended(const Value& base, const Instruction& use) {
@@ -110,7 +110,7 @@ void limit_stack(Function& function) {
     IRBuilder<> builder(first);
     Value* const deep =
         lies_within(builder, builder.CreateStackSave(), builder.getInt64(0),
-                    address_of(builder, __PEST_STACK_ADDRESS), __PEST_STACK_BYTES - usable_stack);
+                    address_of(builder, worker::stack_address), worker::stack_bytes - usable_stack);
     dead_end_if(deep, first).CreateIntrinsic(Intrinsic::trap, {}, {});
 }
 

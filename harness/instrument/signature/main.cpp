@@ -52,13 +52,26 @@ json::Object describe_type(QualType written, const ASTContext& context) {
                         {"enumerators", std::move(enumerators)}};
 }
 
+json::Object describe_parameter(const ParmVarDecl& parameter) {
+    const ASTContext& context = parameter.getASTContext();
+    const QualType type = parameter.getType();
+    const bool indirect = type->isPointerType() || type->isLValueReferenceType();
+    const bool writable =
+        indirect && !type->getPointeeType().isConstQualified() && !type->isFunctionPointerType();
+    json::Object described{
+        {"name", parameter.getName()}, {"type", describe_type(type, context)}, {"writable", writable}};
+    // What is written as an array is no single number.
+    if (writable && type->isPointerType() && !parameter.getOriginalType()->isArrayType())
+        described["pointee"] = describe_type(type->getPointeeType(), context);
+    return described;
+}
+
 json::Object describe_function(const FunctionDecl& function, const std::string& qualified) {
     const ASTContext& context = function.getASTContext();
     const SourceManager& sources = context.getSourceManager();
     json::Array parameters;
     for (const ParmVarDecl* parameter : function.parameters())
-        parameters.push_back(json::Object{{"name", parameter->getName()},
-                                          {"type", describe_type(parameter->getType(), context)}});
+        parameters.push_back(describe_parameter(*parameter));
     const auto* method = dyn_cast<CXXMethodDecl>(&function);
     return json::Object{{"name", qualified},
                         {"file", sources.getPresumedLoc(function.getLocation()).getFilename()},

@@ -1,5 +1,6 @@
 // Runs before any optimisation: counts steps, and settles what the optimiser could otherwise decide.
 #include "instrument/steps_pass/steps.hpp"
+#include "instrument/steps_pass/unset.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
@@ -12,15 +13,6 @@ using namespace llvm;
 using namespace pest::instrument;
 
 namespace {
-
-// A call into the standard library is free, as it is when the library's code is not inlined.
-bool in_standard_library(const Function& function) {
-    StringRef name = function.getName();
-    if (!name.consume_front("_Z"))
-        return false;
-    name = name.ltrim("ZNKRO");
-    return name.starts_with("S") || name.starts_with("9__gnu_cxx") || function.getName() == "_ZnwmPv";
-}
 
 void place_step(Instruction* before, bool checked) {
     IRBuilder<> builder(before);
@@ -71,44 +63,16 @@ void place_steps(Function& function, bool checked) {
     SetVector<Instruction*> places;
     for (const auto& [latch, header] : back_edges)
         places.insert(const_cast<Instruction*>(&*header->getFirstInsertionPt()));
+    // A call into the standard library is free, as it is when the library's code is not inlined.
     if (!in_standard_library(function))
         place_step(hoist_fixed_locals(function), checked);
     for (Instruction* place : places)
         place_step(place, true);
 }
 
-// Clang returns through a local that a C function which falls off its end never sets.
-void zero_unset_result(ReturnInst& exit) {
-    auto* result = dyn_cast_or_null<LoadInst>(exit.getReturnValue());
-    auto* local = result != nullptr ? dyn_cast<AllocaInst>(result->getPointerOperand()) : nullptr;
-    // A parameter's slot is always set, and AddressSanitizer moves that store to the very start.
-    const auto stores_parameter = [](User* user) {
-        return isa<StoreInst>(user) && isa<Argument>(user->getOperand(0));
-    };
-    if (local != nullptr && local->isStaticAlloca() && none_of(local->users(), stores_parameter))
-        IRBuilder<>(&*local->getParent()->getFirstNonPHIOrDbgOrAlloca())
-            .CreateStore(Constant::getNullValue(local->getAllocatedType()), local);
-}
-
-// Clang zeroes a local where it is declared, and a goto or a switch may jump over that. Such a local has no
-// marked lifetime, and cannot be used in the first block.
-void zero_bypassed_locals(Function& function) {
-    BasicBlock& entry = function.getEntryBlock();
-    const auto rules_out = [&](const User* user) {
-        const auto* instruction = cast<Instruction>(user);
-        return instruction->getParent() == &entry || instruction->isLifetimeStartOrEnd();
-    };
-    IRBuilder<> builder(entry.getTerminator());
-    for (Instruction& instruction : entry)
-        if (auto* local = dyn_cast<AllocaInst>(&instruction); local != nullptr && local->isStaticAlloca() &&
-                                                              !local->use_empty() &&
-                                                              none_of(local->users(), rules_out))
-            builder.CreateMemSet(local, builder.getInt8(0),
-                                 *local->getAllocationSize(function.getDataLayout()), local->getAlign());
-}
-
 // The processor traps on the least integer divided by -1, but a folded division would not.
 void trap_overflow(BinaryOperator& division) {
+    constexpr std::uint8_t division_check = 3; // as Clang numbers its own
     auto* type = dyn_cast<IntegerType>(division.getType());
     auto* divisor = dyn_cast<ConstantInt>(division.getOperand(1));
     if (type == nullptr || (divisor != nullptr && !divisor->isMinusOne()))
@@ -118,22 +82,18 @@ void trap_overflow(BinaryOperator& division) {
     Value* const is_least = builder.CreateICmpEQ(division.getOperand(0), least);
     Value* const by_minus_one = builder.CreateICmpEQ(division.getOperand(1), Constant::getAllOnesValue(type));
     dead_end_if(builder.CreateAnd(is_least, by_minus_one), &division)
-        .CreateIntrinsic(Intrinsic::trap, {}, {});
+        .CreateIntrinsic(Intrinsic::ubsantrap, {}, builder.getInt8(division_check));
 }
 
 void define_behaviour(Function& function) {
-    SmallVector<ReturnInst*> exits;
     SmallVector<BinaryOperator*> divisions;
     for (Instruction& instruction : instructions(function)) {
-        if (auto* exit = dyn_cast<ReturnInst>(&instruction))
-            exits.push_back(exit);
-        else if (instruction.getOpcode() == Instruction::SDiv || instruction.getOpcode() == Instruction::SRem)
+        if (instruction.getOpcode() == Instruction::SDiv || instruction.getOpcode() == Instruction::SRem)
             divisions.push_back(cast<BinaryOperator>(&instruction));
         else if (auto* call = dyn_cast<CallBase>(&instruction))
             call->removeFnAttr(Attribute::Builtin); // or `new` could be elided, and its memory undefined
     }
-    zero_bypassed_locals(function);
-    for_each(exits, [](ReturnInst* exit) { zero_unset_result(*exit); });
+    fill_unset_locals(function);
     for_each(divisions, [](BinaryOperator* division) { trap_overflow(*division); });
 }
 

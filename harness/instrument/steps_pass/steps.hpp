@@ -17,6 +17,14 @@ inline constexpr llvm::StringRef step_placeholder = "__pest_step";
 // Holds a file's bitcode, with placeholders and not optimised. The linker drops it.
 inline constexpr llvm::StringRef bitcode_section = ".pest_bitcode";
 
+inline bool in_standard_library(const llvm::Function& function) {
+    llvm::StringRef name = function.getName();
+    if (!name.consume_front("_Z"))
+        return false;
+    name = name.ltrim("ZNKRO");
+    return name.starts_with("S") || name.starts_with("9__gnu_cxx") || function.getName() == "_ZnwmPv";
+}
+
 // Splitting the entry block must not leave a fixed-size local behind, outside it. Returns what follows them.
 inline llvm::Instruction* hoist_fixed_locals(llvm::Function& function) {
     using namespace llvm;
@@ -76,6 +84,7 @@ inline void count_placed_steps(llvm::Module& module) {
             stop->setDoesNotReturn();
             stop->setDoesNotThrow();
             stop->addFnAttr(Attribute::Cold);
+            stop->setMetadata(LLVMContext::MD_nosanitize, unchecked);
         }
         step->eraseFromParent();
     }

@@ -2,56 +2,32 @@
 // their names cannot clash and a crash or an endless loop is a result like any other.
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
+#include "runtime/judge/rules.hpp"
+#include "wire.hpp"
+
+#include <pest/program_test.hpp>
 
 namespace control {
 
-struct Field {
-    char kind; // 'i' signed, 'u' unsigned or 'f' floating
-    int bits;
-    std::map<std::string, std::int64_t> names; // enumerators, or true and false
-};
-
-// What is particular to the module, in settings.cpp.
-struct Settings {
-    enum Form { numbers, c_string, bytes, program } form;
-    std::vector<Field> fields;
-    std::size_t longest_test;
-    bool own_verify;
-    double absolute; // the tolerance
-    double relative;
-    double seconds;  // for the oracle
-    double slowdown; // a variant may take this many times as long
-    std::size_t heap_bytes;
-    std::size_t output_bytes;
-};
-extern const Settings settings;
-
-// Where the programs are, in paths.cpp.
+// Where the programs and the module's data files are, in paths.cpp.
 extern const char* const oracle_program;
 extern const char* const bug_program;
 extern const char* const verify_program;
+extern const char* const data_folder;
 
 struct Input {
     std::string test;
-    std::vector<std::string> arguments;
-    std::string standard_input;
-    std::map<std::string, std::string> files;
+    pest::ProgramTest program;
     std::string request; // a function's arguments, as call.cpp takes them
 };
 
-struct Result {
-    std::string failure; // crash, hang, limit, exit or invalid; empty if it answered
-    bool is_real = false;
-    bool is_null = false;
-    long double number = 0; // returned, or a program's exit status
-    std::string text;
-    std::string output;
+struct Result : pest::judge::SavedResult {
     double seconds = 0;
+
+    // Why it gave no answer; none if it gave one.
+    pest::Reason failure() const {
+        return pest::judge::failure_of(value, pest_rules()->signature.form == pest::Signature::Form::program);
+    }
 };
 
 std::optional<Input> get_input(const std::string& test); // empty if the test does not fit

@@ -22,8 +22,11 @@ unsigned char* counters = nullptr;
 
 // The program is not confined, so a mutated argument must not lead it to somebody's files.
 bool stays_in_its_folder(const control::Input& input) {
-    return std::all_of(input.arguments.begin(), input.arguments.end(), [&](const std::string& argument) {
-        return argument.find('/') == argument.npos || input.files.count(argument) != 0;
+    const pest::ProgramTest& test = input.program;
+    return std::all_of(test.arguments.begin(), test.arguments.end(), [&](const std::string& argument) {
+        const auto is_named = [&](const pest::ProgramTest::File& file) { return file.name == argument; };
+        return argument.find('/') == argument.npos ||
+               std::any_of(test.files.begin(), test.files.end(), is_named);
     });
 }
 
@@ -47,12 +50,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (!input || !stays_in_its_folder(*input))
         return 0;
     const Result expected = oracle(*input);
-    if (!expected.failure.empty())
+    if (expected.failure() != pest::Reason::none)
         return 0;
     std::memset(counters, 0, counter_count);
     const Result given = bug(*input, expected);
     std::memcpy(&__afl_area_ptr != nullptr ? __afl_area_ptr : libfuzzer_counters, counters, counter_count);
-    if (!given.failure.empty() || !verify(*input, expected, given)) {
+    if (given.failure() != pest::Reason::none || !verify(*input, expected, given)) {
         std::fputs("The variant fails on this input.\n", stderr);
         std::abort();
     }

@@ -8,7 +8,7 @@
 
 namespace {
 
-int finish(const std::string& verdict) {
+int finish(std::string_view verdict) {
     std::cout << verdict << '\n';
     return verdict == "pass" ? 0 : verdict == "invalid" ? 2 : 1;
 }
@@ -27,11 +27,11 @@ int main(int argc, char** argv) try {
     if (!input)
         return finish("invalid");
     const Result expected = oracle(*input);
-    if (!expected.failure.empty())
+    if (expected.failure() != pest::Reason::none)
         return finish("invalid");
     const Result given = bug(*input, expected);
-    if (!given.failure.empty())
-        return finish(given.failure);
+    if (given.failure() != pest::Reason::none)
+        return finish(name_of(verdict_of(given.failure())));
     return finish(verify(*input, expected, given) ? "pass" : "wrong");
 } catch (const std::exception& error) {
     std::cerr << argv[0] << ": " << error.what() << '\n';

@@ -1,7 +1,5 @@
 #include "control.hpp"
 
-#include <pest/entry.h>
-
 #include <algorithm>
 #include <cmath>
 #include <csignal>
@@ -10,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <map>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,6 +17,10 @@ namespace control {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace pest;
+
+// AddressSanitizer's, if the subjects are built with it.
+constexpr bool sanitized = SUBJECTS_SANITIZED;
 
 void check(bool good, const char* what) {
     if (!good)
@@ -30,6 +33,31 @@ bool put_file(const fs::path& path, const std::string& bytes) {
     return !(std::ofstream(path, std::ios::binary) << bytes << std::flush).fail();
 }
 
+std::string get_file(const fs::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+// By their paths from `origin`.
+using Files = std::map<std::string, std::string>;
+Files files_below(const fs::path& folder, const fs::path& origin) {
+    Files files;
+    std::error_code absent;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, absent))
+        if (entry.is_regular_file())
+            files[entry.path().lexically_relative(origin)] = get_file(entry.path());
+    return files;
+}
+
+void note_changed_files(const Files& before, const Files& after, Result& result) {
+    for (const auto& [name, bytes] : before)
+        if (after.count(name) == 0)
+            result.note({Effect::Kind::removed_file, name, 0, 0, {}});
+    for (const auto& [name, bytes] : after)
+        if (const auto old = before.find(name); old == before.end() || old->second != bytes)
+            result.note({Effect::Kind::file, name, 0, 0, bytes});
+}
+
 // The working folder lies deep enough for every ../ in the names of the test's files to stay inside.
 struct Scratch {
     fs::path top;
@@ -40,8 +68,8 @@ struct Scratch {
         check(mkdtemp(name.data()) != nullptr, "cannot make a temporary folder");
         top = name;
         std::ptrdiff_t depth = 2;
-        for (const auto& file : input.files) {
-            const fs::path path = file.first;
+        for (const auto& file : input.program.files) {
+            const fs::path path = file.name;
             depth = std::max(depth, 2 + std::count(path.begin(), path.end(), ".."));
         }
         for (work = top; depth > 0; --depth)
@@ -73,18 +101,31 @@ struct Scratch {
         setrlimit(resource, &both);
     };
     limit(RLIMIT_CORE, 0);
-    limit(RLIMIT_DATA, settings.heap_bytes + (16U << 20U));
+    const judge::Rules& rules = *pest_rules();
+    if (!sanitized) // which reserves terabytes, and has a limit of its own
+        limit(RLIMIT_DATA, 16 * rules.heap_bytes);
     const rlimit processor{static_cast<rlim_t>(std::ceil(seconds)),
                            static_cast<rlim_t>(std::ceil(seconds)) + 1};
     setrlimit(RLIMIT_CPU, &processor);
-    alarm(static_cast<unsigned>(std::ceil(4 * seconds + settings.seconds))); // for one that waits
+    alarm(static_cast<unsigned>(std::ceil(4 * seconds + rules.seconds))); // for one that waits
 
     std::vector<char*> pointers(words.size() + 1);
     std::transform(words.begin(), words.end(), pointers.begin(),
                    [](std::string& word) { return word.data(); });
     const char* coverage = std::getenv("CONTROL_COVERAGE");
     const std::string passed_on = coverage != nullptr ? std::string("CONTROL_COVERAGE=") + coverage : "";
-    const char* environment[] = {"LC_ALL=C", "TZ=UTC0", coverage != nullptr ? passed_on.c_str() : nullptr,
+    const std::string checks =
+        "ASAN_OPTIONS=abort_on_error=1:symbolize=0:handle_segv=0:handle_sigill=0:handle_sigfpe=0:"
+        "detect_stack_use_after_return=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:"
+        "max_malloc_fill_size=16777216:malloc_fill_byte=253:detect_leaks=" +
+        std::to_string(rules.leaks_kill) +
+        ":hard_rss_limit_mb=" + std::to_string(4 * (rules.heap_bytes >> 20U) + 64);
+    const std::string home = "HOME=" + scratch.top.string();
+    const char* environment[] = {"LC_ALL=C",
+                                 "TZ=UTC0",
+                                 home.c_str(),
+                                 checks.c_str(),
+                                 coverage != nullptr ? passed_on.c_str() : nullptr,
                                  nullptr};
     if (chdir(scratch.work.c_str()) == 0)
         execve(program, pointers.data(), const_cast<char**>(environment));
@@ -92,40 +133,33 @@ struct Scratch {
     _exit(127);
 }
 
+// A function that leaves no reply has ended the process.
 void read_reply(const fs::path& path, Result& result) {
-    std::ifstream file(path, std::ios::binary);
-    __pest_result reply{};
-    if (!file.read(reinterpret_cast<char*>(&reply), sizeof reply)) {
-        result.failure = "exit";
-        return;
-    }
-    result.text.assign(std::istreambuf_iterator<char>(file), {});
-    double real = 0;
-    std::memcpy(&real, &reply.__pest_bits, sizeof real);
-    result.is_real = reply.__pest_how == __pest_real;
-    result.is_null = reply.__pest_how == __pest_null;
-    result.number = result.is_real ? real : static_cast<long double>(reply.__pest_bits);
-    if (reply.__pest_how == __pest_negative)
-        result.number = static_cast<long double>(static_cast<std::int64_t>(reply.__pest_bits));
-    if (reply.__pest_how == __pest_refused)
-        result.failure = "invalid";
+    const std::string reply = get_file(path);
+    std::string_view rest = reply;
+    const judge::SavedResult returned = take_result(rest);
+    result.value = reply.empty() ? __pest_make(0, __pest_exited) : returned.value;
+    result.text = returned.text;
+    result.effects = returned.effects;
 }
 
 } // namespace
 
 Result run(const char* program, const char* function, const Input& input, double seconds) {
     const Scratch scratch(input);
-    check(fs::create_directories(scratch.work) && put_file(scratch.top / "input", input.standard_input) &&
+    check(fs::create_directories(scratch.work) && put_file(scratch.top / "input", input.program.input) &&
               put_file(scratch.top / "request", input.request),
           "cannot write a temporary file");
     Result result;
-    for (const auto& [name, bytes] : input.files)
+    for (const auto& [name, bytes] : files_below(data_folder, data_folder))
+        check(put_file(scratch.work / name, bytes), "cannot write a temporary file");
+    for (const auto& [name, bytes] : input.program.files)
         if (!put_file(scratch.work / name, bytes))
-            result.failure = "invalid";
-    if (!result.failure.empty())
-        return result;
+            return result.value = judge::failure(Reason::input_refused), result;
+    const Files before = files_below(scratch.top / "work", scratch.work);
+    const std::size_t output_bytes = pest_rules()->output_bytes;
     std::vector<std::string> words =
-        function != nullptr ? std::vector<std::string>{function} : input.arguments;
+        function != nullptr ? std::vector<std::string>{function} : input.program.arguments;
     words.insert(words.begin(), "program");
 
     int ends[2];
@@ -139,9 +173,9 @@ Result run(const char* program, const char* function, const Input& input, double
     close(ends[1]);
     char block[4096];
     for (ssize_t count = 0;
-         result.output.size() <= settings.output_bytes && (count = read(ends[0], block, sizeof block)) != 0;)
+         result.output.size() <= output_bytes && (count = read(ends[0], block, sizeof block)) != 0;)
         result.output.append(block, std::max<ssize_t>(count, 0));
-    if (result.output.size() > settings.output_bytes)
+    if (result.output.size() > output_bytes)
         kill(child, SIGKILL);
     int status = 0;
     rusage usage{};
@@ -153,14 +187,16 @@ Result run(const char* program, const char* function, const Input& input, double
 
     result.seconds =
         static_cast<double>(usage.ru_utime.tv_sec) + static_cast<double>(usage.ru_utime.tv_usec) / 1e6;
-    if (result.output.size() > settings.output_bytes)
-        result.failure = "limit";
-    else if (WIFSIGNALED(status))
-        result.failure = WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM ? "hang" : "crash";
+    if (WIFSIGNALED(status))
+        result.value = judge::failure(
+            WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM ? Reason::clock : Reason::signalled);
     else if (function != nullptr)
         read_reply(scratch.top / "reply", result);
     else
-        result.number = WEXITSTATUS(status);
+        result.value = __pest_make(WEXITSTATUS(status), __pest_exited);
+    if (std::max(result.output.size(), result.text.size()) > output_bytes)
+        result.value = judge::failure(Reason::output_limit);
+    note_changed_files(before, files_below(scratch.top / "work", scratch.work), result);
     return result;
 }
 

@@ -38,11 +38,11 @@ struct Area {
     std::array<std::uint8_t, max_branches> watched; // as Wanted::watched
     std::array<CellRecord, max_cells> cells;
     std::array<BranchNotes, max_branches> notes;
-    std::array<Hit, std::size_t{1} << 26U> hits;
-    std::array<double, std::size_t{1} << 26U> misses;
-    std::array<Gap, std::size_t{1} << 24U> gaps;
-    std::array<Spread, std::size_t{1} << 25U> spreads;
-    std::array<Comparison, std::size_t{1} << 23U> comparisons;
+    std::array<Hit, std::size_t{1} << 24U> hits;
+    std::array<double, std::size_t{1} << 24U> misses;
+    std::array<Gap, std::size_t{1} << 22U> gaps;
+    std::array<Spread, std::size_t{1} << 22U> spreads;
+    std::array<Comparison, std::size_t{1} << 22U> comparisons;
 };
 static_assert(sizeof(Area) <= __PEST_PROBE_AREA_BYTES);
 

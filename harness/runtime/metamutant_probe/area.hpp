@@ -53,9 +53,10 @@ inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 inline constexpr std::size_t watched_locations = 4096;   // __pest_switches while observing
 inline constexpr std::size_t watched_mutants = mebibyte; // a bit each
 inline constexpr std::size_t scratch = 8 * mebibyte;     // for rehashing
-inline constexpr std::size_t frames = 16 * mebibyte;
-inline constexpr std::size_t records = 1024 * mebibyte;
-inline constexpr std::size_t samples = 1536 * mebibyte;
-inline constexpr std::size_t sets = 2048 * mebibyte; // two for each location
+inline constexpr std::size_t records = 16 * mebibyte;
+inline constexpr std::size_t samples = 112 * mebibyte;
+inline constexpr std::size_t frames =
+    144 * mebibyte; // PEST itself looks only at what is before these, and at the sets
+inline constexpr std::size_t sets = 512 * mebibyte; // two for each location
 
 } // namespace pest::area

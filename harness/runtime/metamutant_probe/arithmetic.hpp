@@ -106,7 +106,15 @@ inline Bits call_function(const Node& node, Bits function, Bits b, Bits c) {
     return fit(node.type, reinterpret_cast<Bits (*)(Bits, Bits)>(function)(b, c));
 }
 
+// The subject's own accesses are checked where it makes them. One that is made for it is checked here.
+extern "C" [[gnu::weak]] void __pest_check_access(const void*, unsigned long);
+inline void check_access(Type type, Bits address) {
+    if (__pest_check_access != nullptr)
+        __pest_check_access(reinterpret_cast<const void*>(address), (type.bits + 7U) / 8U);
+}
+
 inline Bits load(Type type, Bits address) {
+    check_access(type, address);
     const auto read = [&]<class T>(T value) {
         __builtin_memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
         return value;
@@ -134,6 +142,7 @@ inline bool element(const Node& node, Bits container, Bits index, Bits& out) {
 }
 
 inline void store(Type type, Bits address, Bits bits) {
+    check_access(type, address);
     const auto write = [&](auto value) {
         __builtin_memcpy(reinterpret_cast<void*>(address), &value, sizeof value);
     };

@@ -54,6 +54,7 @@ template <class Attempt> [[gnu::noinline]] bool survives(Attempt attempt) {
     void* landing[5];
     if (__builtin_setjmp(landing) != 0) {
         fault_landing = nullptr;
+        __pest_left_fault();
         return false;
     }
     fault_landing = landing;
@@ -67,7 +68,7 @@ template <class Attempt> [[gnu::noinline]] bool survives(Attempt attempt) {
 struct Worker {
     static Frame*& top() { return cell.top; }
     static Frame* frames() { return in_area<Frame>(area::frames); }
-    static Frame* frames_end() { return in_area<Frame>(area::records); }
+    static Frame* frames_end() { return in_area<Frame>(area::sets); }
     static std::uint32_t& wanted() { return __pest_wanted; }
     static Bits& evaluated() { return __pest_evaluated; }
     static Bits& previous() { return __pest_previous; }

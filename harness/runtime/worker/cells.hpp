@@ -7,52 +7,25 @@
 
 #include <algorithm>
 #include <cstring>
-#include <pest/control.hpp>
 
 namespace pest::worker {
 
-inline Reply reply_of(const Outcome& outcome, const char* text, const char* output) {
-    const std::uint8_t ending =
-        outcome.ending == __pest_exited ? std::uint8_t{__pest_natural} : outcome.ending;
-    const bool whole = ending == __pest_natural || ending == __pest_negative;
-    return {whole ? static_cast<std::int64_t>(outcome.bits) : 0,
-            is_number(ending) ? static_cast<double>(number_of(outcome.bits, ending)) : 0,
-            {text, outcome.text_size()},
-            {output, outcome.output_size}};
+// What the last run did. It lasts until the next.
+inline judge::Result captured(__pest_result value) {
+    const Capture& capture = *process.capture;
+    return {value,
+            {capture.text, value.__pest_how == __pest_text ? value.__pest_bits : 0},
+            {capture.output, capture.output_size},
+            {capture.effects, capture.effects_size}};
 }
 
-inline bool same_answer(const Outcome& oracle, const Outcome& own) {
-    if (own.output_size != oracle.output_size)
-        return false;
-    if (own.ending != oracle.ending || own.bits != oracle.bits) {
-        const Settings& settings = process.settings;
-        if ((own.ending != __pest_real && oracle.ending != __pest_real) || !is_number(own.ending) ||
-            !is_number(oracle.ending) ||
-            !numbers_agree(number_of(oracle.bits, oracle.ending), number_of(own.bits, own.ending),
-                           settings.absolute_tolerance, settings.relative_tolerance))
-            return false;
-    }
-    const char* const bytes = process.batch->replies + oracle.bytes_at;
-    const std::size_t text = oracle.text_size();
-    return (text == 0 || std::memcmp(bytes, process.capture->text, text) == 0) &&
-           (own.output_size == 0 ||
-            std::memcmp(bytes + text + 1, process.capture->output, own.output_size) == 0);
-}
-
-// Appends the text and the output to the exchange, where later runs leave them alone.
-inline void keep_bytes(Outcome& outcome) {
-    ExchangeFile& exchange = *process.exchange;
-    const std::size_t text = outcome.text_size();
-    if (text + outcome.output_size == 0)
-        return;
-    if (exchange.replies_size + text + outcome.output_size >= sizeof exchange.replies)
-        give_up("the answers to one batch of tests take more than 4 GiB");
-    outcome.bytes_at = exchange.replies_size;
-    char* const bytes = exchange.replies + outcome.bytes_at;
-    std::memcpy(bytes, process.capture->text, text);
-    bytes[text] = '\0';
-    std::memcpy(bytes + text + 1, process.capture->output, outcome.output_size);
-    exchange.replies_size += text + 1 + outcome.output_size;
+// Puts a result where later runs leave it alone.
+inline Outcome kept(const judge::Result& result) {
+    if (process.exchange->used + result.size() >= process.settings.file_bytes)
+        give_up("the answers to one batch of tests take more than 4 GiB, or than ulimit -f or -v leaves");
+    Outcome outcome = append_result(*process.exchange, result);
+    outcome.refusal = process.capture->refusal;
+    return outcome;
 }
 
 template <class Isolation> class CellLoop {
@@ -61,8 +34,8 @@ template <class Isolation> class CellLoop {
 
     [[noreturn]] void serve() {
         for (char signal = 0; kernel(SYS_read, socket_descriptor, &signal, 1) == 1;) {
-            process.exchange->phase = Phase::testing;
-            request_ = process.exchange->request;
+            exchange_.phase = Phase::testing;
+            request_ = exchange_.request;
             killed_ = no_kill;
             for (std::uint32_t first = 0; first < request_.count; first += window)
                 run_window(first, std::min(window, request_.count - first));
@@ -81,116 +54,158 @@ template <class Isolation> class CellLoop {
     void run_window(std::uint32_t first, std::uint32_t count) {
         Verdict verdicts[window];
         const std::uint64_t killed = killed_;
-        const std::uint64_t replies_size = process.exchange->replies_size;
+        const std::uint64_t used = exchange_.used;
         for (const bool careful : {false, true}) {
-            std::memcpy(verdicts, process.exchange->verdicts + first, count);
+            careful_ = careful;
+            std::memcpy(verdicts, exchange_.verdicts() + first, count);
             for (std::uint32_t index = 0; index < count; ++index) {
                 verdicts[index] = settle(first + index, verdicts[index]);
                 if (careful)
                     isolation_.sweep();
             }
-            if (isolation_.sweep() || count == 1)
+            if (isolation_.sweep() || (count == 1 && !request_.as_oracle))
                 break;
             killed_ = killed;
-            process.exchange->replies_size = replies_size;
+            exchange_.used = used;
         }
-        std::memcpy(process.exchange->verdicts + first, verdicts, count);
+        std::memcpy(exchange_.verdicts() + first, verdicts, count);
     }
 
     [[gnu::always_inline]] Verdict settle(std::uint32_t index, Verdict verdict) {
-        const Cell cell =
-            request_.listed ? process.exchange->cells[index] : Cell{request_.first_test + index};
+        const Cell cell = request_.listed ? exchange_.cells()[index] : Cell{request_.first_test + index};
+        const TestRecord& test = reinterpret_cast<const TestRecord*>(process.batch)[cell.test];
         if (request_.stop_at_first_kill && killed_ == cell.active)
-            return process.batch->tests[cell.test].oracle.valid ? Verdict::skipped : Verdict::invalid;
+            return test.oracle.valid ? Verdict::skipped : Verdict::invalid;
         if (verdict == Isolation::wanted) {
             live().cell = {cell.active, index, cell.argument, cell.test};
-            verdict = run_cell(process.batch->tests[cell.test], index);
+            verdict = run_cell(test, index);
         }
         killed_ = kills(verdict) && verdict != deferred ? cell.active : no_kill;
         return verdict;
     }
 
-    [[gnu::always_inline]] Verdict run_cell(const TestRecord& test, std::uint32_t index) {
-        if (!test.oracle.valid && !(request_.as_oracle && test.oracle.ending != __pest_refused))
-            return Verdict::invalid;
-        const auto budget = static_cast<std::int64_t>(request_.budget(test.oracle));
-        live().steps_left = budget;
-        __pest_result result = isolation_.run(process.settings.whole_program ? nullptr : __pest_call,
-                                              {process.batch->inputs + test.input_at, test.input_size});
+    [[gnu::always_inline]] __pest_result run_subject(const TestRecord& test) {
+        live().steps_left = static_cast<std::int64_t>(request_.budget(test.oracle));
+        const __pest_result result = isolation_.run(process.settings.whole_program ? nullptr : __pest_call,
+                                                    {process.batch + test.input_at, test.input_size});
         // A leaf function's step is not checked where it is taken.
         if (live().steps_left < 0 && result.__pest_how != __pest_deferred &&
-            (result.__pest_how != __pest_crashed || result.__pest_bits != 0)) [[unlikely]]
-            result = {0, __pest_hung};
+            judge::failure_of(result, true) != Reason::initialiser) [[unlikely]]
+            return judge::failure(Reason::out_of_steps);
+        return result;
+    }
+
+    [[gnu::always_inline]] Verdict run_cell(const TestRecord& test, std::uint32_t index) {
+        if (!test.oracle.valid)
+            return request_.verify_outcomes ? verify_outcome(test, index) : Verdict::invalid;
+        const __pest_result result = run_subject(test);
         // The commonest cell, spared the general case.
+        const Capture& capture = *process.capture;
         if (result.__pest_how <= __pest_real && result.__pest_how == test.oracle.ending &&
-            result.__pest_bits == test.oracle.bits &&
-            (process.capture->output_size | test.oracle.output_size) == 0 && !request_.keep_outcomes)
+            result.__pest_bits == test.oracle.bits && !request_.keep_outcomes &&
+            (capture.output_size | capture.effects_size | test.oracle.output_size |
+             test.oracle.effects_size) == 0)
             return Verdict::pass;
-        return judge(test, index, result, static_cast<std::uint64_t>(budget - live().steps_left));
+        return judge_cell(test, index, result);
     }
 
-    [[gnu::noinline]] Verdict judge(const TestRecord& test, std::uint32_t index, __pest_result result,
-                                    std::uint64_t steps) {
-        Outcome own{.bits = result.__pest_bits,
-                    .steps = steps,
-                    .output_size = static_cast<std::uint32_t>(process.capture->output_size),
-                    .ending = static_cast<std::uint8_t>(result.__pest_how)};
-        if (own.ending == __pest_deferred)
+    [[gnu::noinline]] Verdict judge_cell(const TestRecord& test, std::uint32_t index, __pest_result value) {
+        needs_process_ = value.__pest_how == __pest_deferred;
+        const Reason refusal = process.capture->refusal;
+        Reason reason = judge::failure_of(value, process.settings.whole_program);
+        if (request_.keep_outcomes && !needs_process_) {
+            exchange_.outcomes()[index] = kept(captured(value));
+            exchange_.outcomes()[index].steps = request_.budget(test.oracle) - live().steps_left;
+        }
+        if (reason == Reason::none && !needs_process_)
+            reason = request_.as_oracle
+                         ? screen(test, exchange_.outcomes()[index].result_in(exchange_.file()))
+                         : compare(test, test.oracle.result_in(process.batch), captured(value));
+        if (needs_process_)
             return defer();
-        if (request_.keep_outcomes) {
-            keep_bytes(own);
-            process.exchange->outcomes[index] = own;
-        }
-        if (own.ending == __pest_hung && own.bits == by_clock) {
-            process.exchange->any_blocked = true;
-            return blocked;
-        }
-        if (!answered(own.ending, process.settings.whole_program))
-            return failure_of(own.ending);
-        // verify has accepted the oracle's answer, and so accepts any that is the same to the bit.
-        if (__pest_verify != nullptr && (request_.as_oracle || own.ending != test.oracle.ending ||
-                                         own.bits != test.oracle.bits || !same_answer(test.oracle, own)))
-            return verify(test, own);
-        return request_.as_oracle || same_answer(test.oracle, own) ? Verdict::pass : Verdict::wrong;
+        // The failure may be PEST's doing, unless the oracle had to do without the same thing.
+        if (reason != Reason::none && !request_.as_oracle && refusal != test.oracle.refusal &&
+            (refusal != Reason::none || verdict_of(reason) == Verdict::wrong))
+            reason = refusal != Reason::none ? refusal : test.oracle.refusal;
+        exchange_.reasons()[index] = reason;
+        return verdict_of(reason);
     }
 
-    static Verdict defer() {
-        process.exchange->any_deferred = true;
+    Verdict defer() {
+        exchange_.any_deferred = true;
         return deferred;
     }
 
-    // From a pristine state, so that no damage done by the subject can sway it.
-    [[gnu::noinline]] Verdict verify(const TestRecord& test, Outcome own) {
-        ExchangeFile& exchange = *process.exchange;
-        const std::uint64_t replies_size = exchange.replies_size;
-        if (!request_.keep_outcomes)
-            keep_bytes(own);
-        const auto reply_in = [](const char* replies, const Outcome& outcome) {
-            const char* const bytes = replies + outcome.bytes_at;
-            return reply_of(outcome, outcome.text_size() == 0 ? "" : bytes, bytes + outcome.text_size() + 1);
+    [[gnu::noinline]] Verdict verify_outcome(const TestRecord& test, std::uint32_t index) {
+        const Reason reason = verify(test, test.oracle.result_in(process.batch),
+                                     exchange_.outcomes()[index].result_in(exchange_.file()));
+        return needs_process_ ? defer() : verdict_of(reason);
+    }
+
+    // verify has accepted the oracle's answer, and so accepts any that is the same to the bit.
+    Reason compare(const TestRecord& test, const judge::Result& oracle, const judge::Result& own) {
+        if (__pest_verify == nullptr)
+            return judge::difference(oracle, own, process.settings.tolerance);
+        const bool identical = own.value.__pest_how == oracle.value.__pest_how &&
+                               own.value.__pest_bits == oracle.value.__pest_bits &&
+                               judge::difference(oracle, own, {}) == Reason::none;
+        return identical ? Reason::none : verify(test, oracle, own);
+    }
+
+    // The oracle has to give its answer again, with other contents in the memory that it has not set.
+    Reason screen(const TestRecord& test, const judge::Result& first) {
+        if (const Reason reason = __pest_verify != nullptr ? verify(test, first, first) : Reason::none;
+            reason != Reason::none)
+            return reason;
+        const unsigned char usual = live().unset[0];
+        const auto repeats_with = [&](unsigned char unset) {
+            if (careful_)
+                isolation_.sweep();
+            fill_unset_memory_with(unset);
+            const __pest_result again = run_subject(test);
+            fill_unset_memory_with(usual);
+            needs_process_ = again.__pest_how == __pest_deferred;
+            return needs_process_ ||
+                   (judge::failure_of(again, process.settings.whole_program) == Reason::none &&
+                    compare(test, first, captured(again)) == Reason::none);
         };
-        const char* written = process.batch->inputs + test.input_at + test.input_size;
-        const Reply subject = reply_in(exchange.replies, own);
+        if (repeats_with(0))
+            return Reason::none;
+        return usual != 0 && repeats_with(usual) ? Reason::uses_unset_memory : Reason::unrepeatable;
+    }
+
+    // From a pristine state, so that no damage done by the subject can sway it.
+    [[gnu::noinline]] Reason verify(const TestRecord& test, const judge::Result& oracle,
+                                    const judge::Result& own) {
+        const std::uint64_t used = exchange_.used;
+        const char* written = process.batch + test.input_at + test.input_size;
         const Reply replies[] = {{.text = take_sized(written)},
-                                 request_.as_oracle ? subject : reply_in(process.batch->replies, test.oracle),
-                                 subject};
-        live().cell.active = 0;
-        live().cell.argument = 0;
+                                 judge::reply_of(oracle),
+                                 judge::reply_of(kept(own).result_in(exchange_.file()))};
+        const __pest_cell_state cell = live().cell;
+        live().cell = {.index = cell.index, .test = cell.test};
         live().steps_left = static_cast<std::int64_t>(process.settings.oracle_steps);
-        exchange.phase = Phase::verifying;
+        exchange_.phase = Phase::verifying;
         const __pest_result result =
             isolation_.run(__pest_verify, {reinterpret_cast<const char*>(replies), sizeof replies});
-        exchange.phase = Phase::testing;
-        exchange.replies_size = replies_size;
-        if (result.__pest_how == __pest_deferred)
-            return defer();
-        return result.__pest_how == __pest_natural && result.__pest_bits != 0 ? Verdict::pass
-                                                                              : Verdict::wrong;
+        exchange_.phase = Phase::testing;
+        exchange_.used = used;
+        live().cell = cell;
+        needs_process_ = result.__pest_how == __pest_deferred;
+        return judge::accepted(result) ? Reason::none : Reason::rejected;
     }
 
     Isolation& isolation_;
+    Exchange& exchange_ = *process.exchange;
     Request request_;
     std::uint64_t killed_ = no_kill; // the Cell::active whose cells are being skipped
+    bool careful_ = false;
+    bool needs_process_ = false; // the cell that is being judged
 };
+
+// How many bytes of an entry's input are an object that it may touch.
+inline std::size_t object_bytes(Entry entry, std::string_view input) {
+    return input.size() + (process.settings.sized_input && entry == __pest_call ? 0 : 1);
+}
 
 } // namespace pest::worker

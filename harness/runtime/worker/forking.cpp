@@ -1,16 +1,18 @@
 // Gives each cell a process of its own, with real descriptors, and real files in a scratch folder.
 #include "runtime/worker/cells.hpp"
+#include "runtime/worker/faults.hpp"
 #include "runtime/worker/filter.hpp"
 #include "runtime/worker/heap.hpp"
+#include "runtime/worker/mediator.hpp"
+#include "runtime/worker/processes.hpp"
+#include "runtime/worker/scratch.hpp"
 
-#include <climits>
-#include <cstdio>
-#include <dirent.h>
+#include <cerrno>
 #include <fcntl.h>
-#include <ftw.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,7 +20,7 @@ namespace pest::worker {
 namespace {
 
 constexpr unsigned long no_ending = ~0UL;
-constexpr std::size_t scratch_file_bytes = std::size_t{16} << 20U; // on top of the output limit
+constexpr std::size_t scratch_file_bytes = 16 * mebibyte; // on top of the output limit
 
 FloatingPointState fresh_floating_point; // judging a cell sets flags
 
@@ -28,98 +30,78 @@ long must(long result, const char* what) {
     return result;
 }
 
-void write_all(long file, std::string_view bytes) {
-    if (kernel(SYS_pwrite64, file, bytes.data(), bytes.size(), 0) != std::ssize(bytes))
-        give_up("cannot write a test's input");
-}
-
-// Names may start with ../, so the working folder is as deep in the scratch folder as they need.
-void place_files(const char* files, std::uint32_t count) {
-    std::size_t depth = 0;
-    const char* at = files;
-    for (std::uint32_t index = 0; index < count; ++index, take_sized(at)) {
-        const std::string_view name = take_sized(at);
-        std::size_t steps_up = 0;
-        for (std::size_t up = name.find("../"); up != name.npos; up = name.find("../", up + 1))
-            ++steps_up;
-        depth = std::max(depth, steps_up);
-    }
-    for (; depth > 0; --depth) {
-        kernel(SYS_mkdir, "work", 0700);
-        must(kernel(SYS_chdir, "work"), "cannot make a working folder");
-    }
-    for (std::uint32_t index = 0; index < count; ++index) {
-        const std::string_view name = take_sized(files);
-        const char* const path = name.data(); // a Sized ends with a NUL
-        char folder[PATH_MAX] = {};
-        for (std::size_t end = 0; end < std::min(name.size(), sizeof folder - 1);
-             folder[end] = name[end], ++end)
-            if (name[end] == '/')
-                kernel(SYS_mkdir, folder, 0700);
-        const long file =
-            must(kernel(SYS_open, path, O_WRONLY | O_CREAT | O_TRUNC, 0600), "cannot make a test's file");
-        write_all(file, take_sized(files));
-        kernel(SYS_close, file);
-    }
-}
-
-void open_real_streams(long output, const char* program_input) {
+void open_real_streams(long output, std::string_view standard_input) {
     const long input = must(kernel(SYS_memfd_create, "input", 0), "cannot make standard input");
-    if (program_input != nullptr) {
-        std::uint32_t arguments = take_count(program_input);
-        const std::uint32_t files = take_count(program_input);
-        while (arguments-- > 0)
-            take_sized(program_input);
-        write_all(input, take_sized(program_input));
-        place_files(program_input, files);
-    }
+    if (kernel(SYS_pwrite64, input, standard_input.data(), standard_input.size(), 0) !=
+        std::ssize(standard_input))
+        give_up("cannot write a test's input");
     kernel(SYS_dup2, input, 0);
     kernel(SYS_dup2, output, 1);
-    kernel(SYS_close_range, 3, ~0U, 0);
+    for (const long descriptor : {input, output, long{socket_descriptor}})
+        kernel(SYS_close, descriptor);
 }
 
-void limit_resource(int resource, std::size_t bytes) {
-    const rlimit limit{bytes, bytes};
+void lower_limit(int resource, std::size_t bytes) {
+    rlimit limit{};
+    kernel(SYS_getrlimit, resource, &limit);
+    limit.rlim_cur = limit.rlim_max = std::min<rlim_t>(limit.rlim_cur, bytes);
     kernel(SYS_setrlimit, resource, &limit);
 }
 
-[[noreturn]] void run_forked(Entry entry, std::string_view input, long output) {
+void initialise_as_for_all() {
+    const __pest_cell_state cell = live().cell;
+    const unsigned char unset = live().unset[0];
+    live().cell = {.index = cell.index};
+    fill_unset_memory_with(process.checked ? unset_byte : 0);
+    process.shared_start = true;
+    initialise();
+    process.shared_start = false;
+    fill_unset_memory_with(unset);
+    live().cell = cell;
+    kernel(SYS_madvise, stack_address, stack_bytes + page_bytes, MADV_DONTNEED);
+}
+
+[[noreturn]] void run_forked(Entry entry, std::string_view input, const ProgramInput& test, long output) {
     const Settings& settings = process.settings;
     process.forked = true;
+    process.test = input;
+    process.capture->processes[0] = static_cast<int>(kernel(SYS_getpid));
     fresh_floating_point.restore();
-    open_real_streams(output, entry == nullptr ? input.data() : nullptr);
-    limit_resource(RLIMIT_FSIZE, settings.output_bytes + scratch_file_bytes);
-    if (!settings.sanitized) // for memory that does not come from malloc
-        limit_resource(RLIMIT_DATA, heap_zone.end() - heap_zone.begin() + input_zone_bytes + 4 * gibibyte);
-    confine_to_this_process();
+    open_real_streams(output, test.standard_input);
+    place_files(test);
+    lower_limit(RLIMIT_FSIZE, settings.output_bytes + scratch_file_bytes);
+    // For memory that does not come from malloc.
+    lower_limit(RLIMIT_DATA, heap_zone.end() - heap_zone.begin() + settings.heap_bytes + 8 * gibibyte);
 
-    // Under a sanitizer the copy is a block of exactly the test's size, so that a read past it is seen.
-    const std::size_t terminator = settings.sized_input && entry == __pest_call ? 0 : 1;
-    auto* const copy = settings.sanitized ? static_cast<char*>(std::calloc(input.size() + terminator, 1))
-                                          : reinterpret_cast<char*>(input_address);
+    auto* const copy = reinterpret_cast<char*>(input_address);
     std::copy(input.begin(), input.end(), copy);
+    if (process.checked)
+        expose_test(object_bytes(entry, input));
 
-    if (entry != nullptr && !settings.initialise_per_cell && !settings.whole_program) {
-        const __pest_cell_state cell = live().cell;
-        live().cell = {.index = cell.index};
-        initialise();
-        live().cell = cell;
-        if (!settings.sanitized)
-            kernel(SYS_madvise, stack_address, stack_bytes + page_bytes, MADV_DONTNEED);
-    }
-    if (!settings.sanitized) {
-        start_cell_heap();
-        heap_zone.use_all();
-    }
+    const bool initialise_now = settings.initialise_per_cell || settings.whole_program;
+    if (entry != nullptr && !initialise_now)
+        initialise_as_for_all();
+    start_cell_heap();
+    heap_zone.use_all();
     process.probing = entry == nullptr || entry != __pest_verify;
     if (__pest_probe_begin != nullptr && process.probing)
         __pest_probe_begin();
-    if (entry != nullptr && (settings.initialise_per_cell || settings.whole_program))
+    if (entry != nullptr && initialise_now)
         initialise();
     const __pest_result result =
         pest_enter(copy, input.size(), entry != nullptr ? entry : run_main, process.stack_top);
-    pest_enter(nullptr, 0, flush_output, process.stack_top);
-    end_cell(result.__pest_how, result.__pest_bits);
+    pest_enter(nullptr, 0, finish_call, process.stack_top);
+    end_cell(result);
+}
+
+long wait_for(long child, int& status) {
+    rusage usage{};
+    const long ended = kernel(SYS_wait4, child, &status, 0, &usage);
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+        process.exchange->forked_cpu_seconds += static_cast<double>(time.tv_sec) + time.tv_usec * 1e-6;
+    if (process.exchange->failure[0] != '\0')
+        kernel(SYS_exit_group, 70);
+    return ended;
 }
 
 // Not the C library's fork, whose handlers and locks would leave traces for later cells.
@@ -128,43 +110,69 @@ template <class Work> int in_child(const Work& work) {
     if (child == 0)
         work();
     int status = 0;
-    rusage usage{};
-    must(kernel(SYS_wait4, child, &status, 0, &usage), "cannot wait for a cell");
-    for (const timeval& time : {usage.ru_utime, usage.ru_stime})
-        process.exchange->forked_cpu_seconds += static_cast<double>(time.tv_sec) + time.tv_usec * 1e-6;
-    if (process.exchange->failure[0] != '\0')
-        kernel(SYS_exit_group, 70);
+    must(wait_for(child, status), "cannot wait for a cell");
     return status;
 }
 
-void empty_scratch_folder() {
-    const long folder = must(kernel(SYS_open, ".", O_RDONLY | O_DIRECTORY), "cannot read the scratch folder");
-    constexpr long dot_entries_bytes = 48;
-    char entries[1024];
-    const long bytes = kernel(SYS_getdents64, folder, entries, sizeof entries);
-    kernel(SYS_close, folder);
-    if (bytes <= dot_entries_bytes)
-        return;
-    in_child([] {
-        const auto remove_entry = [](const char* path, const struct stat*, int, FTW* place) {
-            return place->level == 0 ? 0 : remove(path);
-        };
-        if (nftw(".", remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0)
-            give_up("cannot empty the scratch folder");
-        kernel(SYS_exit_group, 0);
-    });
+// The cell's other processes may still be printing. They are the worker's children by now.
+void wait_for_orphans(bool cell_failed) {
+    if (cell_failed)
+        kill_cell_processes();
+    for (int status = 0; process.capture->process_count > 1 && wait_for(-1, status) > 0;) {
+    }
 }
 
-struct Forking {
+// A write that failed for want of room would pass for the subject's own doing.
+void require_room() {
+    struct statfs disk{};
+    if (kernel(SYS_statfs, ".", &disk) == 0 && disk.f_blocks != 0 && disk.f_bavail < 2)
+        give_up("cannot write in the temporary folder", -ENOSPC);
+}
+
+Reason reason_of_death(int signal) {
+    return signal == SIGXFSZ   ? Reason::output_limit
+           : signal == SIGSYS  ? Reason::refused_call
+           : signal == SIGABRT ? Reason::aborted
+                               : Reason::signalled;
+}
+
+class Forking {
+  public:
     static constexpr Verdict wanted = deferred;
 
-    static __pest_result run(Entry entry, std::string_view input) {
+    // A signal that ends a process may have come from outside, as when a batch system stops a job. The
+    // subject's own doing would happen again.
+    __pest_result run(Entry entry, std::string_view input) {
+        const std::int64_t budget = live().steps_left;
+        const __pest_result result = run_once(entry, input);
+        if (signal_ != SIGKILL && signal_ != SIGTERM && signal_ != SIGHUP && signal_ != SIGINT)
+            return result;
+        live().steps_left = budget;
+        return run_once(entry, input);
+    }
+
+    static bool sweep() { return true; }
+
+  private:
+    __pest_result run_once(Entry entry, std::string_view input) {
         Capture& capture = *process.capture;
         const Phase phase = process.exchange->phase;
+        const ProgramInput test(entry == nullptr ? input.data() : nullptr);
         const long output = must(kernel(SYS_memfd_create, "output", 0), "cannot make standard output");
         capture.result = {0, no_ending};
-        const int status = in_child([&] { run_forked(entry, input, output); });
-        const bool failed_to_start = process.exchange->phase == Phase::initialising;
+        capture.effects_size = 0;
+        capture.refusal = Reason::none;
+        capture.wrote_files = false;
+        capture.process_count = 1;
+        const int status = in_child([&] { run_forked(entry, input, test, output); });
+        signal_ = capture.result.__pest_how == no_ending && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        if (capture.result.__pest_how == no_ending)
+            capture.result =
+                signal_ != 0 ? judge::failure(reason_of_death(signal_))
+                             : __pest_result{static_cast<unsigned long>(WEXITSTATUS(status)), __pest_exited};
+        wait_for_orphans(capture.result.__pest_how == __pest_failed);
+        if (process.exchange->phase == Phase::initialising)
+            capture.result = judge::failure(Reason::initialiser);
         process.exchange->phase = phase;
         process.exchange->forked_cells += phase == Phase::testing ? 1 : 0;
 
@@ -174,52 +182,28 @@ struct Forking {
         capture.output_size = must(kernel(SYS_pread64, output, capture.output, std::min(printed, limit), 0),
                                    "cannot read standard output");
         kernel(SYS_close, output);
-        empty_scratch_folder();
-
-        if (failed_to_start)
-            return {0, __pest_crashed};
-        if (printed > limit || (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ))
-            return {0, __pest_limited};
-        if (capture.result.__pest_how != no_ending)
-            return capture.result;
-        if (WIFSIGNALED(status))
-            return {static_cast<unsigned long>(WTERMSIG(status)), __pest_crashed};
-        return {static_cast<unsigned long>(WEXITSTATUS(status)), __pest_exited};
+        if (capture.wrote_files)
+            require_room();
+        if (capture.wrote_files || test.file_count != 0)
+            in_child([&] { collect_files(test), kernel(SYS_exit_group, 0); });
+        const bool started = judge::failure_of(capture.result, true) != Reason::initialiser;
+        return printed > limit && started ? judge::failure(Reason::output_limit) : capture.result;
     }
 
-    static bool sweep() { return true; }
-};
-
-// A signal that ends a process may have come from outside, as when a batch system stops a job. The subject's
-// own doing would happen again.
-struct PatientForking : Forking {
-    static __pest_result run(Entry entry, std::string_view input) {
-        const std::int64_t budget = live().steps_left;
-        const __pest_result result = Forking::run(entry, input);
-        const unsigned long signal = result.__pest_how == __pest_crashed ? result.__pest_bits : 0;
-        if (signal != SIGKILL && signal != SIGTERM && signal != SIGHUP && signal != SIGINT)
-            return result;
-        live().steps_left = budget;
-        return Forking::run(entry, input);
-    }
+    int signal_ = 0; // that ended the last cell, unhandled
 };
 
 } // namespace
 
 void serve_by_forking() {
     fresh_floating_point.save();
-    if (!process.settings.sanitized) {
-        map_pages(input_address, input_zone_bytes, PROT_READ | PROT_WRITE);
-        heap_zone.use_all();
-        handle_crash_signals([](int signal, siginfo_t*, void*) {
-            if (!process.forked)
-                give_up("the worker crashed");
-            end_by_signal(signal);
-        });
-        if (__pest_probe_end != nullptr)
-            divert_exit();
-    }
-    PatientForking isolation;
+    map_pages(input_address, input_bytes, PROT_READ | PROT_WRITE);
+    heap_zone.use_all();
+    find_scratch_folder();
+    kernel(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
+    fault_hooks.answer_call = mediate_system_call;
+    trap_mediated_calls();
+    Forking isolation;
     CellLoop(isolation).serve();
 }
 

@@ -1,5 +1,6 @@
 // Runs cell after cell in one process, and puts its memory back between them.
 #include "runtime/worker/cells.hpp"
+#include "runtime/worker/faults.hpp"
 #include "runtime/worker/heap.hpp"
 #include "runtime/worker/snapshot.hpp"
 #include "runtime/worker/streams.hpp"
@@ -15,39 +16,32 @@ namespace {
 Snapshot snapshot;
 ZeroZone input_zone;
 
-void on_signal(int signal, siginfo_t* info, void* context) {
-    if (info->si_code <= 0) // sent from outside, and no doing of the subject's
-        give_up("the worker was sent a signal");
-    if (signal == SIGSYS)
-        return answer_system_call(TrappedCall(context));
-    auto* const address = static_cast<char*>(info->si_addr);
-    if (signal == SIGSEGV && info->si_code == SEGV_ACCERR && is_write_fault(context) &&
-        (snapshot.admit(address) || heap_zone.admit(address) || input_zone.admit(address)))
-        return;
-    end_by_signal(signal);
-}
-
 class InPlace {
   public:
     static constexpr Verdict wanted = pending;
 
     InPlace() : initialise_each_(process.settings.initialise_per_cell || process.settings.whole_program) {
-        input_zone.map(input_address, input_zone_bytes);
+        input_zone.map(input_address, input_bytes);
         input_zone.make_writable(input_zone.begin() + short_bytes);
         snapshot.add_loaded_objects();
-        handle_crash_signals(on_signal);
+        fault_hooks = {
+            .admit_write =
+                [](char* at) { return snapshot.admit(at) || heap_zone.admit(at) || input_zone.admit(at); },
+            .answer_call = answer_system_call};
         emulate_system_calls();
         open_streams(nullptr);
-        if (!initialise_each_) {
-            live().cell = {};
-            started_ = initialise();
-            kernel(SYS_madvise, stack_address, stack_bytes + page_bytes, MADV_DONTNEED);
-        }
+        if (!initialise_each_)
+            initialise_for_all();
         start_cell_heap();
         heap_ = heap_state;
         floating_point_.save();
         output_size_ = process.capture->output_size;
+        refusal_ = process.capture->refusal;
+        world_ = judge::world;
         snapshot.add(reinterpret_cast<char*>(heap_address), heap_state.top);
+        if (process.checked)
+            snapshot.add(reinterpret_cast<char*>(shadow_of(heap_address)),
+                         reinterpret_cast<char*>(shadow_of(heap_state.top)));
         snapshot.add(reinterpret_cast<char*>(stack_address), page_start(process.stack_top));
         snapshot.take();
     }
@@ -64,9 +58,17 @@ class InPlace {
             input_zone.use_up_to(copy + input.size());
             std::memcpy(copy, input.data(), input.size());
         }
+        if (process.checked)
+            expose_test(object_bytes(entry, input));
         if (&__pest_uses_floating_point_state != nullptr)
             floating_point_.restore();
-        process.capture->output_size = output_size_;
+        Capture& capture = *process.capture;
+        capture.output_size = output_size_;
+        capture.effects_size = 0;
+        capture.refusal = refusal_;
+        process.test = input;
+        process.cell = {};
+        judge::world = world_;
         if (entry == nullptr || streams_used)
             open_streams(entry == nullptr ? input.data() : nullptr);
 
@@ -103,6 +105,16 @@ class InPlace {
   private:
     static constexpr std::size_t short_bytes = 32;
 
+    void initialise_for_all() {
+        live().cell = {};
+        process.shared_start = true;
+        started_ = initialise();
+        process.shared_start = false;
+        kernel(SYS_madvise, stack_address, stack_bytes + page_bytes, MADV_DONTNEED);
+        if (returned(started_) && !large_blocks().empty()) // which the snapshot does not cover
+            started_ = {0, __pest_deferred};
+    }
+
     static void copy_short(char* copy, std::string_view input) {
         using Block = signed char __attribute__((vector_size(16)));
         Block position = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -127,10 +139,10 @@ class InPlace {
         if (returned(result))
             result = pest_enter(input, size, entry, process.stack_top);
         // The initialisers' output was flushed, so none can wait in a buffer unless something was written.
-        if (returned(result) && snapshot.any_written())
-            if (const __pest_result flushed = pest_enter(nullptr, 0, flush_output, process.stack_top);
-                !returned(flushed))
-                return flushed;
+        if (returned(result) && (snapshot.any_written() || process.settings.leaks_kill))
+            if (const __pest_result finished = pest_enter(nullptr, 0, finish_call, process.stack_top);
+                !returned(finished))
+                return finished;
         return result;
     }
 
@@ -139,7 +151,9 @@ class InPlace {
     __pest_result started_{0, __pest_nothing};
     HeapState heap_;
     FloatingPointState floating_point_;
-    std::size_t output_size_ = 0;
+    judge::World world_;
+    std::uint32_t output_size_ = 0;
+    Reason refusal_ = Reason::none;
 };
 
 } // namespace

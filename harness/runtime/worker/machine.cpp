@@ -65,6 +65,29 @@ pest_leave:
 
 namespace pest::worker {
 
+// Clang's trap is ud1 N(%eax), %eax, where N is the check's place in its list of sanitizer handlers.
+Reason Interrupted::reason_of_trap() const {
+    constexpr unsigned char ud1[] = {0x67, 0x0f, 0xb9, 0x40};
+    if (std::memcmp(instruction(), ud1, sizeof ud1) != 0)
+        return Reason::trap;
+    switch (instruction()[sizeof ud1]) {
+    case 3:
+        return Reason::bad_division;
+    case 5:
+        return Reason::bad_conversion;
+    case 11:
+        return Reason::no_return;
+    case 18:
+        return Reason::bad_index;
+    case 20:
+        return Reason::bad_shift;
+    case 22:
+        return Reason::null_pointer;
+    default:
+        return Reason::trap;
+    }
+}
+
 void divert(const char* name, void* replacement) {
     void* const function = dlsym(RTLD_NEXT, name);
     // jmp *0(%rip), then the address. Every function that is diverted is longer.

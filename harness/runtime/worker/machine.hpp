@@ -1,4 +1,4 @@
-// All of the worker that is particular to Linux on x86-64.
+// The code of the worker that is particular to Linux on x86-64.
 #pragma once
 
 #include "runtime/worker/protocol.hpp"
@@ -7,10 +7,6 @@
 #include <ucontext.h>
 
 namespace pest::worker {
-
-inline constexpr std::uintptr_t heap_address = __PEST_HEAP_ADDRESS;
-inline constexpr std::uintptr_t stack_address = __PEST_STACK_ADDRESS;
-inline constexpr std::uintptr_t input_address = __PEST_INPUT_ADDRESS;
 
 using Entry = __pest_result (*)(char*, unsigned long);
 
@@ -33,6 +29,19 @@ template <class... Words> long kernel(long number, Words... words) {
     return pest_kernel(number, all[0], all[1], all[2], all[3], all[4], all[5]);
 }
 
+struct SystemCall {
+    long number;
+    long words[6];
+
+    template <class Pointee> Pointee* pointer(int index) const {
+        return reinterpret_cast<Pointee*>(words[index]);
+    }
+    int integer(int index) const { return static_cast<int>(words[index]); }
+    long make() const {
+        return pest_kernel(number, words[0], words[1], words[2], words[3], words[4], words[5]);
+    }
+};
+
 // Rounding, masks and sticky flags, of SSE and of the x87.
 class FloatingPointState {
   public:
@@ -54,24 +63,34 @@ class FloatingPointState {
     std::uint16_t x87_[14] = {};
 };
 
-inline bool is_write_fault(void* context) {
-    return (static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_ERR] & 2) != 0;
-}
+// The registers of the code that a signal interrupted.
+class Interrupted {
+  public:
+    explicit Interrupted(void* context) : context_(static_cast<ucontext_t*>(context)) {}
 
-// A system call that a filter turned into a signal.
-struct TrappedCall {
-    greg_t* registers;
+    const unsigned char* instruction() const { return reinterpret_cast<const unsigned char*>(at(REG_RIP)); }
+    char* stack_pointer() const { return reinterpret_cast<char*>(at(REG_RSP)); }
+    std::uint64_t& blocked_signals() const {
+        return *reinterpret_cast<std::uint64_t*>(&context_->uc_sigmask);
+    }
 
-    explicit TrappedCall(void* context) : registers(static_cast<ucontext_t*>(context)->uc_mcontext.gregs) {}
-    long number() const { return registers[REG_RAX]; }
-    long first() const { return registers[REG_RDI]; }
-    long second() const { return registers[REG_RSI]; }
-    long third() const { return registers[REG_RDX]; }
-    void answer(long result) const { registers[REG_RAX] = result; }
+    // Which of Clang's trapping checks an illegal instruction stands for.
+    Reason reason_of_trap() const;
+
+    // For a system call that a filter turned into a signal.
+    SystemCall call() const {
+        return {at(REG_RAX), {at(REG_RDI), at(REG_RSI), at(REG_RDX), at(REG_R10), at(REG_R8), at(REG_R9)}};
+    }
+    void answer(long result) const { at(REG_RAX) = result; }
+
+  private:
+    greg_t& at(int name) const { return context_->uc_mcontext.gregs[name]; }
+
+    ucontext_t* context_;
 };
 
-// Makes a function of the C library jump to `replacement`, for the library's own callers too. This only
-// saves time: where it fails, the function's system call is trapped and gets the same answer.
+// Makes a function of the C library jump to `replacement`, for the library's own callers too. Where that
+// fails, the function's system call is trapped and gets the same answer.
 void divert(const char* name, void* replacement);
 
 } // namespace pest::worker

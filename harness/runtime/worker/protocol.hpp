@@ -1,12 +1,10 @@
 // The memory that PEST and a worker share. A byte on the socket says that a request or its result is there.
 #pragma once
 
-#include "runtime/verdict.hpp"
+#include "base/x86_64.hpp"
+#include "runtime/judge/answers.hpp"
 
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <pest/entry.h>
+#include <climits>
 #include <pest/probe.h>
 
 namespace pest::worker {
@@ -14,34 +12,39 @@ namespace pest::worker {
 inline constexpr int socket_descriptor = 3;
 inline constexpr int batch_descriptor = 4;
 inline constexpr int exchange_descriptor = 5;
+inline constexpr int probe_descriptor = 6;
 
-inline constexpr std::size_t page_bytes = 4096;
-inline constexpr std::size_t gibibyte = std::size_t{1} << 30U;
-
-// The scratch folder lies within this many otherwise empty ones, so that ../name finds nothing of the user's.
+// The working folder lies within this many otherwise empty ones, so that ../name finds nothing of the user's.
 inline constexpr std::size_t scratch_depth = 4;
 
 // A cell's entry among the verdicts until it has one: for the in-place worker, then for the forking one.
 inline constexpr auto pending = Verdict{0xfe};
 inline constexpr auto deferred = Verdict{0xff};
-// A hang that the clock would have given, which PEST has yet to flag.
-inline constexpr auto blocked = Verdict{0xfd};
-
-// The bits of a __pest_hung that is the clock's.
-inline constexpr std::uint64_t by_clock = 1;
 
 // What a subject did on one test.
 struct Outcome {
     std::uint64_t bits = 0; // as in __pest_result
     std::uint64_t steps = 0;
-    std::uint64_t bytes_at = 0; // the returned text, a NUL, then the output
+    std::uint32_t bytes_at = 0; // the returned text, a NUL, the output, then the effects
     std::uint32_t output_size = 0;
+    std::uint32_t effects_size = 0;
     std::uint8_t ending = __pest_refused;
+    Reason refusal = Reason::none; // the first thing that PEST would not let it do
     bool valid = false;
 
+    __pest_result value() const { return {bits, ending}; }
     std::size_t text_size() const { return ending == __pest_text ? bits : 0; }
+
+    // `file` is the start of the batch or of the exchange, whichever holds its bytes.
+    judge::Result result_in(const char* file) const {
+        const char* const text = file + bytes_at;
+        const char* const output = text + text_size() + 1;
+        return {value(), {text, text_size()}, {output, output_size}, {output + output_size, effects_size}};
+    }
 };
 
+// The batch's file, which workers can only read, holds one for each test. The inputs and the oracle's answers
+// follow.
 struct TestRecord {
     Outcome oracle;
     std::uint32_t input_at = 0; // if the module has a verify, a Sized with the test as written follows
@@ -63,34 +66,58 @@ inline std::string_view take_sized(const char*& at) {
     return {at - size - 1, size};
 }
 
-// Workers can only read it. Both files are sparse, and cost only what is touched.
-struct BatchFile {
-    TestRecord tests[std::size_t{1} << 20U];
-    char inputs[4 * gibibyte];
-    char replies[4 * gibibyte];
+struct ProgramInput {
+    std::uint32_t argument_count = 0;
+    std::uint32_t file_count = 0;
+    const char* arguments = nullptr;
+    std::string_view standard_input;
+    const char* files = nullptr;
+
+    // A function, whose `staged` is null, has none of these.
+    explicit ProgramInput(const char* staged = nullptr) {
+        if (staged == nullptr)
+            return;
+        argument_count = take_count(staged);
+        file_count = take_count(staged);
+        arguments = staged;
+        for (std::uint32_t index = 0; index < argument_count; ++index)
+            take_sized(staged);
+        standard_input = take_sized(staged);
+        files = staged;
+    }
+
+    template <class Visit> void for_each_file(Visit visit) const {
+        const char* at = files;
+        for (std::uint32_t index = 0; index < file_count; ++index) {
+            const std::string_view name = take_sized(at);
+            visit(name, take_sized(at));
+        }
+    }
 };
 
 struct Settings {
     bool forking = false;
-    bool sanitized = false;
     bool whole_program = false;
     bool sized_input = false; // the subject is given a length, and may not count on a NUL
     bool initialise_per_cell = false;
+    bool leaks_kill = false;
+    std::uint64_t file_bytes = 0; // the size of the batch's file, and of the exchange's
     std::uint64_t heap_bytes = 0;
     std::uint64_t output_bytes = 0;
     std::uint64_t oracle_steps = 0; // also the budget of initialisers and of verify
     double seconds = 0;
-    double absolute_tolerance = 0;
-    double relative_tolerance = 0;
+    Tolerance tolerance;
+    char data_folder[PATH_MAX] = {}; // where a relative path is looked for if it is not in the working folder
 };
 
 struct Request {
     std::uint32_t count = 0;
     std::uint32_t first_test = 0;
-    bool listed = false;    // the cells are in ExchangeFile::cells, and not consecutive tests
-    bool as_oracle = false; // runs every test that fits the signature, and compares with nothing
+    bool listed = false;    // the cells are in Exchange::cells, and not consecutive tests
+    bool as_oracle = false; // runs every test that fits the signature, and compares only with itself
     bool keep_outcomes = false;
     bool stop_at_first_kill = false;
+    bool verify_outcomes = false; // runs no subject, but puts the outcomes that PEST has written to verify
     std::uint64_t least_steps = 0;
     std::uint64_t step_factor = 0;
 
@@ -104,63 +131,57 @@ struct Request {
 
 // The page that the subject's own code reads and writes.
 struct alignas(page_bytes) LivePage {
-    char unused[__PEST_STEPS_ADDRESS % page_bytes];
+    char unused[steps_address % page_bytes];
     std::int64_t steps_left;
     __pest_cell_state cell;
+    alignas(64) unsigned char unset[64]; // what memory holds until it is set
 };
-static_assert(offsetof(LivePage, cell) == __PEST_CELL_ADDRESS % page_bytes);
+static_assert(offsetof(LivePage, cell) == cell_address % page_bytes);
+static_assert(offsetof(LivePage, unset) == unset_address % page_bytes);
 
 enum class Phase : std::uint32_t { starting, initialising, testing, verifying };
 
-struct ExchangeFile {
+// The start of a file. The request's lists follow it, each as long as the request needs, and then the bytes
+// of the outcomes.
+struct Exchange {
     LivePage live;
     Settings settings;
     Request request;
     Phase phase;
-    std::uint64_t replies_size;
+    std::uint64_t used; // bytes of the file
     std::uint64_t forked_cells;
     double forked_cpu_seconds;
     bool any_deferred;
-    bool any_blocked;
     char failure[256]; // why the worker itself gave up
-    Verdict verdicts[std::size_t{1} << 22U];
-    Cell cells[std::size_t{1} << 22U];
-    Outcome outcomes[std::size_t{1} << 20U];
-    char replies[4 * gibibyte];
-    alignas(page_bytes) unsigned char probe_area[__PEST_PROBE_AREA_BYTES];
+
+    static std::size_t bytes_for(const Request& request) {
+        const std::size_t for_each_cell = (request.listed ? sizeof(Cell) : 0) +
+                                          (request.keep_outcomes ? sizeof(Outcome) : 0) + sizeof(Verdict) +
+                                          sizeof(Reason);
+        return sizeof(Exchange) + request.count * for_each_cell;
+    }
+
+    char* file() { return reinterpret_cast<char*>(this); }
+    Cell* cells() { return reinterpret_cast<Cell*>(this + 1); }
+    Outcome* outcomes() { return reinterpret_cast<Outcome*>(cells() + (request.listed ? request.count : 0)); }
+    Verdict* verdicts() {
+        return reinterpret_cast<Verdict*>(outcomes() + (request.keep_outcomes ? request.count : 0));
+    }
+    Reason* reasons() { return reinterpret_cast<Reason*>(verdicts() + request.count); }
 };
 
-inline bool answered(std::uint8_t ending, bool whole_program) {
-    return ending <= __pest_null || (ending == __pest_exited && whole_program);
-}
-
-inline Verdict failure_of(std::uint8_t ending) {
-    switch (ending) {
-    case __pest_refused:
-        return Verdict::wrong;
-    case __pest_exited:
-        return Verdict::exit;
-    case __pest_hung:
-        return Verdict::hang;
-    case __pest_limited:
-        return Verdict::limit;
-    default:
-        return Verdict::crash;
-    }
-}
-
-inline bool is_number(std::uint8_t ending) { return ending >= __pest_natural && ending <= __pest_real; }
-
-// Exact for every 64-bit integer and every double.
-inline long double number_of(std::uint64_t bits, std::uint8_t ending) {
-    if (ending == __pest_real)
-        return std::bit_cast<double>(bits);
-    return ending == __pest_negative ? static_cast<long double>(static_cast<std::int64_t>(bits)) : bits;
-}
-
-inline bool numbers_agree(long double oracle, long double other, double absolute, double relative) {
-    return oracle == other || (std::isnan(oracle) && std::isnan(other)) ||
-           (std::isfinite(oracle) && std::abs(oracle - other) <= absolute + relative * std::abs(oracle));
+// Appends a result's bytes to the exchange, which must have room for them and one more.
+inline Outcome append_result(Exchange& exchange, const judge::Result& result) {
+    Outcome outcome{.bits = result.value.__pest_bits,
+                    .output_size = static_cast<std::uint32_t>(result.output.size()),
+                    .effects_size = static_cast<std::uint32_t>(result.effects.size()),
+                    .ending = static_cast<std::uint8_t>(result.value.__pest_how)};
+    if (result.size() == 0)
+        return outcome;
+    outcome.bytes_at = static_cast<std::uint32_t>(exchange.used);
+    for (const std::string_view part : {result.text, std::string_view("", 1), result.output, result.effects})
+        exchange.used += part.copy(exchange.file() + exchange.used, part.size());
+    return outcome;
 }
 
 } // namespace pest::worker

@@ -85,7 +85,7 @@ bool Snapshot::admit(char* address) {
         if (page < page_start(region.begin) || page >= region.end)
             continue;
         if (written_count_ == most_scattered_pages)
-            end_cell(__pest_deferred);
+            defer_cell();
         char* const begin = std::max(page, region.begin);
         const auto size = static_cast<std::uint32_t>(std::min(page + page_bytes, region.end) - begin);
         char* const saved = region.saved + (begin - page_start(region.begin));

@@ -1,6 +1,8 @@
 #include "runtime/worker/streams.hpp"
 
 #include "runtime/worker/filter.hpp"
+#include "runtime/worker/mediator.hpp"
+#include "runtime/worker/scratch.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -9,9 +11,12 @@
 #include <ctime>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <span>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
+#include <tuple>
 #include <unistd.h>
 
 namespace pest::worker {
@@ -30,15 +35,20 @@ using Kind = OpenFile::Kind;
 
 OpenFile open_files[16];
 std::size_t open_files_end = 0;
-const char* test_files = nullptr;
-std::uint32_t test_file_count = 0;
+ProgramInput test;
 
-[[noreturn]] void defer() { end_cell(__pest_deferred); }
+// The module's data files that cells have asked for, mapped for good.
+struct DataFile {
+    char name[NAME_MAX + 1];
+    std::optional<std::string_view> bytes; // none if there is no such file
+};
+DataFile data_files[64];
+std::size_t data_file_count = 0;
 
 OpenFile& file_at(long number) {
     const auto index = static_cast<unsigned>(number);
     if (index >= open_files_end || open_files[index].kind == Kind::closed)
-        defer();
+        defer_cell();
     streams_used = true;
     return open_files[index];
 }
@@ -46,25 +56,25 @@ OpenFile& file_at(long number) {
 OpenFile& input_at(long number) {
     OpenFile& file = file_at(number);
     if (file.kind != Kind::input)
-        defer();
+        defer_cell();
     return file;
 }
 
 // The kernel answers a bad buffer with an error, where a copy would crash.
 void require_buffer(long address, long size) {
     if (size < 0 || (size > 0 && static_cast<unsigned long>(address) < 16 * page_bytes))
-        defer();
+        defer_cell();
 }
 
 long write_bytes(long number, long buffer, long size) {
     const Kind kind = file_at(number).kind;
     require_buffer(buffer, size);
     if (kind == Kind::input)
-        defer();
+        defer_cell();
     if (kind == Kind::output) {
         Capture& capture = *process.capture;
-        if (capture.output_size + size > process.settings.output_bytes)
-            end_cell(__pest_limited);
+        if (capture.output_size + static_cast<std::size_t>(size) > process.settings.output_bytes)
+            fail_cell(Reason::output_limit);
         std::memcpy(capture.output + capture.output_size, reinterpret_cast<const char*>(buffer), size);
         capture.output_size += size;
     }
@@ -87,40 +97,81 @@ long seek(long number, long offset, long origin) {
     const int from = static_cast<int>(origin);
     offset += from == SEEK_SET ? 0 : from == SEEK_CUR ? file.position : file.bytes.size();
     if (from < SEEK_SET || from > SEEK_END || offset < 0 || offset > INT32_MAX)
-        defer();
+        defer_cell();
     file.position = offset;
     return offset;
+}
+
+std::optional<std::string_view> map_data_file(const char* name) {
+    Path path;
+    const long file =
+        path.in_data_folder(name) ? kernel(SYS_open, path.text, O_RDONLY | O_NONBLOCK) : -ENOENT;
+    if (file == -ENOENT)
+        return std::nullopt;
+    struct stat status{};
+    const bool plain =
+        kernel(SYS_fstat, file, &status) == 0 && S_ISREG(status.st_mode) && status.st_size < INT32_MAX;
+    const long bytes = plain ? kernel(SYS_mmap, 0, status.st_size + 1, PROT_READ, MAP_PRIVATE, file, 0) : -1;
+    kernel(SYS_close, file);
+    if (bytes < 0)
+        defer_cell();
+    return std::string_view(reinterpret_cast<const char*>(bytes), status.st_size);
+}
+
+std::optional<std::string_view> bytes_of_file(std::string_view name) {
+    std::optional<std::string_view> found;
+    test.for_each_file(
+        [&](std::string_view known, std::string_view bytes) { found = known == name ? bytes : found; });
+    if (found)
+        return found;
+    // Only in an empty folder is it plain that there is no such file.
+    std::string_view rest = name;
+    for (std::size_t up = 0; up < scratch_depth && rest.starts_with("../"); ++up)
+        rest.remove_prefix(3);
+    if (test.file_count != 0 || rest.empty() || rest.starts_with('/') || rest.starts_with('.') ||
+        name.size() > NAME_MAX)
+        defer_cell();
+    for (const DataFile& known : std::span(data_files, data_file_count))
+        if (known.name == name)
+            return known.bytes;
+    found = map_data_file(name.data());
+    if (data_file_count == std::size(data_files) && found) {
+        kernel(SYS_munmap, found->data(), found->size() + 1);
+        defer_cell();
+    }
+    if (data_file_count < std::size(data_files) / (found ? 1 : 2)) { // missing names must not crowd files out
+        data_files[data_file_count].bytes = found;
+        name.copy(data_files[data_file_count++].name, name.size());
+    }
+    return found;
 }
 
 long open_for_reading(long path, long flags, long) {
     require_buffer(path, 1);
     if ((static_cast<int>(flags) & ~(O_CLOEXEC | O_NOCTTY)) != O_RDONLY)
-        defer();
-    const std::string_view name = reinterpret_cast<const char*>(path);
-    const char* at = test_files;
-    for (std::uint32_t index = 0; index < test_file_count; ++index) {
-        const std::string_view known = take_sized(at);
-        const std::string_view bytes = take_sized(at);
-        if (known != name)
-            continue;
-        const std::size_t number =
-            std::find_if(open_files, open_files + open_files_end,
-                         [](const OpenFile& file) { return file.kind == Kind::closed; }) -
-            open_files;
-        if (number == std::size(open_files))
-            defer();
-        open_files[number] = {Kind::input, bytes};
-        open_files_end = std::max(open_files_end, number + 1);
-        return static_cast<long>(number);
-    }
-    // Only in an empty folder is it plain that there is no such file.
-    std::string_view rest = name;
-    for (std::size_t up = 0; up < scratch_depth && rest.starts_with("../"); ++up)
-        rest.remove_prefix(3);
-    if (test_file_count != 0 || rest.empty() || rest.starts_with('/') || rest.starts_with('.') ||
-        rest.size() > NAME_MAX)
-        defer();
-    return -ENOENT;
+        defer_cell();
+    const std::optional<std::string_view> bytes = bytes_of_file(reinterpret_cast<const char*>(path));
+    if (!bytes)
+        return -ENOENT;
+    const auto is_free = [](const OpenFile& file) { return file.kind == Kind::closed; };
+    const std::size_t number = std::find_if(open_files, open_files + open_files_end, is_free) - open_files;
+    if (number == std::size(open_files))
+        defer_cell();
+    open_files[number] = {Kind::input, *bytes};
+    open_files_end = std::max(open_files_end, number + 1);
+    streams_used = true;
+    return static_cast<long>(number);
+}
+
+// With no signal handler, timer or thread, nothing can end a wait early, so none is sat out.
+long sleep_at_once(const SystemCall& call) {
+    require_buffer(call.words[2], 1);
+    if (call.integer(0) > CLOCK_MONOTONIC || call.integer(1) != 0 || !is_duration(*call.pointer<timespec>(2)))
+        defer_cell();
+    judge::let_time_pass(judge::nanoseconds_of(*call.pointer<timespec>(2)));
+    if (static_cast<double>(judge::world.slept) > process.settings.seconds * judge::second)
+        fail_cell(Reason::sleeps);
+    return 0;
 }
 
 long close_file(long number, long, long) {
@@ -132,7 +183,7 @@ long describe_file(long number, long buffer, long) {
     const OpenFile& file = file_at(number);
     require_buffer(buffer, 1);
     if (file.kind == Kind::discard)
-        defer();
+        defer_cell();
     auto& status = *reinterpret_cast<struct stat*>(buffer);
     status = {};
     status.st_mode = S_IFREG | 0600;
@@ -142,8 +193,9 @@ long describe_file(long number, long buffer, long) {
     return 0;
 }
 
-long answer_to(long number, long first, long second, long third) {
-    switch (number) {
+long answer_to(const SystemCall& call) {
+    const auto [first, second, third] = std::tie(call.words[0], call.words[1], call.words[2]);
+    switch (call.number) {
     case SYS_write:
         return write_bytes(first, second, third);
     case SYS_read:
@@ -153,23 +205,16 @@ long answer_to(long number, long first, long second, long third) {
     case SYS_close:
         return close_file(first, 0, 0);
     case SYS_exit_group:
-        end_cell(__pest_exited, first & 0xff);
+        exit_cell(call.integer(0));
     case SYS_ioctl: // isatty
         file_at(first);
-        return second == TCGETS ? -ENOTTY : (defer(), 0);
+        return second == TCGETS ? -ENOTTY : (defer_cell(), 0);
     case SYS_futex: // pthread_once wakes threads that there cannot be
-        return (second & FUTEX_CMD_MASK) == FUTEX_WAKE ? 0 : (defer(), 0);
-    // With no signal handler, timer or thread, nothing can end a wait early, so the clock need not sit it
-    // out.
+        return (second & FUTEX_CMD_MASK) == FUTEX_WAKE ? 0 : (defer_cell(), 0);
     case SYS_clock_nanosleep:
-        require_buffer(third, 1);
-        if (first > CLOCK_MONOTONIC || static_cast<int>(second) != 0 ||
-            static_cast<double>(reinterpret_cast<const timespec*>(third)->tv_sec) <=
-                process.settings.seconds + 1)
-            defer();
-        [[fallthrough]];
+        return sleep_at_once(call);
     case SYS_pause:
-        end_cell(__pest_hung, by_clock);
+        fail_cell(Reason::sleeps);
     case SYS_sysinfo: { // qsort asks how much memory there is
         struct sysinfo machine{};
         kernel(SYS_sysinfo, &machine);
@@ -177,7 +222,8 @@ long answer_to(long number, long first, long second, long third) {
         return 0;
     }
     default:
-        defer();
+        const std::optional<long> answer = repeatable_answer(call);
+        return answer ? *answer : (defer_cell(), 0);
     }
 }
 
@@ -199,26 +245,15 @@ void emulate_system_calls() {
     divert_to<close_file>({"close", "__close_nocancel"});
     divert_to<seek>({"lseek"});
     divert_to<describe_file>({"fstat"});
-    divert("abort", reinterpret_cast<void*>(+[] { end_cell(__pest_crashed, SIGABRT); }));
-    divert_exit();
+    divert("abort", reinterpret_cast<void*>(+[] { fail_cell(process.cell.abort_reason); }));
     trap_system_calls();
 }
 
-void answer_system_call(const TrappedCall& call) {
-    call.answer(answer_to(call.number(), call.first(), call.second(), call.third()));
-}
+void answer_system_call(const Interrupted& caller) { caller.answer(answer_to(caller.call())); }
 
 void open_streams(const char* program_input) {
-    std::string_view input;
-    if (program_input != nullptr) {
-        std::uint32_t arguments = take_count(program_input);
-        test_file_count = take_count(program_input);
-        while (arguments-- > 0)
-            take_sized(program_input);
-        input = take_sized(program_input);
-        test_files = program_input;
-    }
-    open_files[0] = {Kind::input, input};
+    test = ProgramInput(program_input);
+    open_files[0] = {Kind::input, test.standard_input};
     open_files[1].kind = Kind::output;
     open_files[2].kind = Kind::discard;
     open_files_end = 3;

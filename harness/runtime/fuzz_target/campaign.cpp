@@ -1,12 +1,15 @@
-// Linked into the targets of PEST's own campaigns: counts executions, and hands each report to PEST.
+// The target of PEST's own campaigns. It logs each input for PEST to judge, and runs the variant for its
+// coverage.
 #include "campaign.hpp"
 
-#include "judge.hpp"
+#include "runtime/judge/rules.hpp"
+#include "side.hpp"
 
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -16,18 +19,21 @@
 #include <sys/shm.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#include <utility>
 
-namespace pest::judge {
+namespace pest::fuzz {
 namespace {
 
 Board* board = nullptr;
 bool fork_server = false;
 bool introduced = false;
 
-void send(Event event) {
+Order send(Event event) {
     board->process = getpid();
-    if (write(socket_descriptor, &event, 1) != 1 || read(socket_descriptor, &event, 1) != 1)
+    Order order{};
+    if (write(socket_descriptor, &event, 1) != 1 || read(socket_descriptor, &order, 1) != 1)
         _exit(1);
+    return order;
 }
 
 // AFL++'s fork server leaves its process group, and its shared memory would outlive it.
@@ -66,8 +72,11 @@ void confine() {
                              allow,
                              deny});
     const sock_fprog program{static_cast<unsigned short>(code.size()), code.data()};
+    const auto filter_with = [&](unsigned long flags) {
+        return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) == 0;
+    };
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
-        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) != 0) {
+        !(filter_with(SECCOMP_FILTER_FLAG_SPEC_ALLOW) || filter_with(0))) {
         std::perror("seccomp");
         _exit(1);
     }
@@ -83,31 +92,65 @@ void confine() {
         _exit(1);
 }
 
+class Campaign {
+  public:
+    void run(std::string_view test) {
+        if (rules_.signature.form == Signature::Form::c_string)
+            test = test.substr(0, test.find('\0'));
+        packed_.clear();
+        const bool fits = !judge::append_arguments(test, rules_.signature, packed_);
+        const bool outside_domain = fits && !judge::within_domain(packed_, rules_);
+        log(test, outside_domain);
+        if (fits && !outside_domain) {
+            // An input that is slow may well be a hang, and then is not worth waiting for.
+            const auto give_up = [] { return send(Event::judge_the_log) == Order::abandon_the_last_input; };
+            let_fuzzer_listen(true);
+            variant_.call(call_, packed_, false, {0, rules_.seconds, give_up}, result_);
+            let_fuzzer_listen(false);
+        }
+        if (board->logged >= board->wanted || logged_bytes() > board->bytes.size() - Board::longest_input)
+            send(Event::judge_the_log);
+    }
+
+  private:
+    static std::uint32_t logged_bytes() {
+        return board->logged == 0 ? 0 : board->entries[board->logged - 1].end;
+    }
+
+    static void log(std::string_view test, bool outside_domain) {
+        const std::uint32_t begin = logged_bytes();
+        const std::uint32_t size = test.copy(board->bytes.data() + begin, Board::longest_input);
+        board->entries[board->logged] = {begin + size, outside_domain};
+        board->logged.store(board->logged + 1, std::memory_order_release);
+    }
+
+    const judge::Rules& rules_ = *reinterpret_cast<decltype(&pest_rules)>(
+        dlsym(dlopen(std::getenv("PEST_FUZZ_RULES"), RTLD_NOW), "pest_rules"))();
+    Side variant_{"PEST_FUZZ_VARIANT", "variant.so"};
+    Side::Entry call_ = variant_.entry("__pest_call");
+    std::string packed_;
+    judge::SavedResult result_;
+};
+
+Campaign* campaign = nullptr;
+
 } // namespace
 
-bool may_cut_test() { return true; }
+extern "C" int LLVMFuzzerInitialize(int*, char***) {
+    campaign = new Campaign;
+    return 0;
+}
 
-bool on_input() {
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    let_fuzzer_listen(false);
     if (fork_server) // it tries one input of its own before it starts
-        return false;
-    if (!introduced) {
+        return 0;
+    if (!std::exchange(introduced, true)) {
         confine();
         send(Event::new_process);
     }
-    introduced = true;
-    if (board->executions == board->budget)
-        send(Event::budget_spent);
-    ++board->executions;
-    return true;
+    campaign->run({reinterpret_cast<const char*>(data), size});
+    return 0;
 }
 
-void on_invalid() { ++board->invalid; }
-
-void on_slow(std::string_view test) { on_report(test); }
-
-void on_report(std::string_view test) {
-    board->size = test.copy(board->test.data(), board->test.size());
-    send(Event::report);
-}
-
-} // namespace pest::judge
+} // namespace pest::fuzz

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace pest::instrument {
+
+// A variable of PEST's probes or of the worker, and none of the subject's.
+inline bool is_pests_own(const llvm::Value& value) {
+    return llvm::isa<llvm::GlobalVariable>(value) &&
+           (value.getName().starts_with("__pest_") || value.getName().starts_with("llvm."));
+}
+
+// The optimiser deletes an access that it can see to be outside its object. So wherever the address of a
+// local or global could be used for one, it is passed through an empty piece of assembly first.
+void hide_objects(llvm::Module& module);
+
+// Puts red zones on both sides of each global, and lists them in __pest_guarded_globals for the worker.
+void guard_globals(llvm::Module& module);
+
+} // namespace pest::instrument
