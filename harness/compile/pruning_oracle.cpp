@@ -2,11 +2,13 @@
 
 #include "base/installation.hpp"
 #include "base/text.hpp"
+#include "base/x86_64.hpp"
 #include "compile/cache.hpp"
 #include "compile/fork_server.hpp"
 #include "compile/tool_failure.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 namespace pest {
@@ -15,14 +17,64 @@ namespace {
 std::mutex failures_mutex;
 std::set<std::string> failures;
 
-// Flags set by the initialisers are part of the state that each cell starts from.
+// Keeps each cell's flags, and answers what instrument/pruning/guards.cpp asks about memory.
+constexpr const char* pruning_probe_text = R"(#include <pest/probe.h>
+    /* Flags set by the initialisers are part of the state that each cell starts from. */
+    unsigned char __pest_must_run[VARIANTS];
+    static unsigned char* record(void) { return __PEST_PROBE_AREA + __pest_cell.index * sizeof __pest_must_run; }
+    void __pest_probe_begin(void) { __builtin_memset(record(), 1, VARIANTS); }
+    void __pest_probe_end(void) { __builtin_memcpy(record(), __pest_must_run, VARIANTS); }
+
+    enum { granule = 8, null_page = 4096, longest_access = 1 << 20 };
+    static int in_heap_or_test(unsigned long at) { return at - HEAP < ZONE_BYTES || at - TEST < ZONE_BYTES; }
+
+    /* See runtime/worker/shadow.hpp. Memory that is not mapped ends the cell, as it would end the variant's. */
+    static int is_touchable(unsigned long first, unsigned long bytes) {
+        if (bytes - 1 >= longest_access) return bytes == 0;
+        const unsigned long last = first + bytes - 1;
+        const signed char* const shadow = (const signed char*)SHADOW;
+        for (unsigned long whole = first / granule; whole < last / granule; ++whole)
+            if (shadow[whole] != 0) return 0;
+        if (shadow[last / granule] != 0 && (signed char)(last % granule) >= shadow[last / granule]) return 0;
+        (void)*(const volatile char*)last;
+        return 1;
+    }
+
+    __attribute__((preserve_most)) int __pest_may_touch(unsigned long at, unsigned long bytes, int known_inside) {
+        return known_inside || in_heap_or_test(at) ? is_touchable(at, bytes) : at < null_page && bytes == 0;
+    }
+
+    /* Two addresses with no red zone between them are in one object. */
+    __attribute__((preserve_most)) int __pest_same_distance(unsigned long one, unsigned long other) {
+        if (in_heap_or_test(one) && in_heap_or_test(other)) return 1;
+        return one < other ? is_touchable(one, other - one) : is_touchable(other, one - other);
+    })";
+
 SourceFile pruning_probe(std::size_t variants) {
-    return {"pruning.c", fmt::format(R"(#include <pest/probe.h>
-        unsigned char __pest_must_run[{0}];
-        static unsigned char* record(void) {{ return __PEST_PROBE_AREA + __pest_cell.index * {0}ul; }}
-        void __pest_probe_begin(void) {{ __builtin_memset(record(), 1, {0}); }}
-        void __pest_probe_end(void) {{ __builtin_memcpy(record(), __pest_must_run, {0}); }})",
-                                     variants)};
+    const auto macro = [](const char* name, std::uint64_t value) {
+        return fmt::format("-D{}={}ul", name, value);
+    };
+    return {"pruning.c",
+            pruning_probe_text,
+            {macro("VARIANTS", variants), macro("HEAP", worker::heap_address),
+             macro("TEST", worker::input_address), macro("ZONE_BYTES", worker::gibibyte),
+             macro("SHADOW", worker::shadow_offset)}};
+}
+
+// Code that is out of sight may call the program from another thread.
+bool brings_in_foreign_code(const std::string& flag) {
+    constexpr std::array known{"-lm", "-lc", "-lstdc++", "-lpthread", "-lrt", "-ldl"};
+    const fs::path ending = fs::path(flag).extension();
+    return (flag.starts_with("-l") && std::ranges::count(known, flag) == 0) || flag.starts_with("-Wl,") ||
+           flag == "-Xlinker" || ending == ".a" || ending == ".o" || ending == ".so" ||
+           flag.find(".so.") != flag.npos;
+}
+
+// Without memory checks, nothing shows that the oracle stays within its objects, which lie elsewhere in each
+// variant. And whether a block has leaked depends on which pointers the optimiser kept.
+bool may_be_pruned(const Module& module) {
+    return module.memory.checks && !module.memory.leaks &&
+           std::ranges::none_of(module.oracle.flags, brings_in_foreign_code);
 }
 
 std::string output_of(const char* step, const Launch& launch, const fs::path& tool = {}) {
@@ -34,45 +86,49 @@ std::string output_of(const char* step, const Launch& launch, const fs::path& to
 }
 
 // `objects` are one file's: the oracle's, then each variant's. The folder holds `object` and `followed`.
-fs::path weave_file(const std::vector<fs::path>& objects, bool memory_checks) {
+fs::path merge_file(const std::vector<fs::path>& objects) {
     const fs::path tool = tool_path("pruning.so");
-    const Hash key = key_of_objects({clang_path(), tool, memory_checks ? tool_path("memory_pass.so") : tool},
-                                    objects, code_flags(2));
+    const Hash key =
+        key_of_objects({clang_path(), tool, tool_path("memory_pass.so")}, objects, code_flags(2));
     return cached(key, [&](const fs::path& folder) {
-        const fs::path bitcode = folder / "woven.bc";
-        Launch weave{.words = {installed_clang(), bitcode}};
-        weave.words.insert(weave.words.end(), objects.begin(), objects.end());
-        write_file(folder / "followed", output_of("the pruning tool", weave, tool));
+        const fs::path bitcode = folder / "merged.bc";
+        Launch merge{.words = {installed_clang(), bitcode}};
+        merge.words.insert(merge.words.end(), objects.begin(), objects.end());
+        const std::string followed = output_of("the pruning tool", merge, tool);
+        write_file(folder / "followed", followed);
+        if (followed.find('1') == followed.npos) {
+            fs::remove(bitcode);
+            return std::vector<fs::path>();
+        }
         Launch compile{.words = {installed_clang(), "-Qunused-arguments", bitcode, "-o", folder / "object"}};
         std::ranges::copy(code_flags(2), std::back_inserter(compile.words));
-        if (memory_checks)
-            compile.words.push_back(plugin_flag("memory"));
+        compile.words.push_back(plugin_flag("memory"));
         output_of("the compiler", compile);
         fs::remove(bitcode);
         return std::vector<fs::path>();
     });
 }
 
-PruningOracle weave_and_link(const Module& module, const Subject& oracle,
+PruningOracle merge_and_link(const Module& module, const Subject& oracle,
                              const std::vector<Subject>& variants) {
     PruningOracle pruning;
     for (const Subject& variant : variants)
-        pruning.followed.push_back(!oracle.objects.empty() &&
+        pruning.followed.push_back(may_be_pruned(module) && !oracle.objects.empty() &&
                                    variant.objects.size() == oracle.objects.size());
     const auto any_followed = [&] { return std::ranges::count(pruning.followed, true) != 0; };
-    std::vector<fs::path> woven;
+    std::vector<fs::path> merged;
     for (std::size_t file = 0; file < oracle.objects.size() && any_followed(); ++file) {
         std::vector<fs::path> objects{oracle.objects[file]};
         for (std::size_t variant = 0; variant < variants.size(); ++variant)
             objects.push_back((pruning.followed[variant] ? variants[variant] : oracle).objects[file]);
-        const fs::path folder = weave_file(objects, module.memory.checks);
+        const fs::path folder = merge_file(objects);
         const std::string followed = read_file(folder / "followed");
         for (std::size_t variant = 0; variant < variants.size(); ++variant)
             pruning.followed[variant] = pruning.followed[variant] && followed.at(variant) == '1';
-        woven.push_back(folder / "object");
+        merged.push_back(folder / "object");
     }
     if (any_followed())
-        pruning.subject = link_with_probe(module.oracle, woven, pruning_probe(variants.size()));
+        pruning.subject = link_with_probe(module.oracle, merged, pruning_probe(variants.size()));
     return pruning;
 }
 
@@ -81,7 +137,7 @@ PruningOracle weave_and_link(const Module& module, const Subject& oracle,
 PruningOracle build_pruning_oracle(const Module& module, const Subject& oracle,
                                    const std::vector<Subject>& variants) {
     try {
-        return weave_and_link(module, oracle, variants);
+        return merge_and_link(module, oracle, variants);
     } catch (const CompileError& error) {
         // Pruning only saves time, so the command goes on without it.
         constexpr std::size_t most_bytes = 600;

@@ -1,6 +1,5 @@
-#include "execute/engine_testing.hpp"
 #include "execute/input_model.hpp"
-#include "execute/pruner.hpp"
+#include "execute/pruner_testing.hpp"
 #include "suites/suite.hpp"
 
 #include <algorithm>
@@ -27,47 +26,6 @@ std::vector<std::size_t> cells_needed(const Module& module, const std::vector<Su
         CHECK_MESSAGE(std::ranges::equal(pruned, runner.run()), module.name, " variant ", variant);
     }
     return needed;
-}
-
-struct Change {
-    std::string from;
-    std::string to;
-    std::string
-        cells; // for each test: . if it is spared, p if it runs and passes, else its verdict's initial
-};
-
-std::string changed(std::string text, const std::string& from, const std::string& to) {
-    REQUIRE_MESSAGE(text.find(from) != text.npos, from);
-    return text.replace(text.find(from), from.size(), to);
-}
-
-// The tests are 0, 1, 2 and so on, and the changes are to the last file.
-void check_changes(const Module& module, const std::vector<Change>& changes) {
-    std::vector<Subject> variants(changes.size());
-    std::vector<Program> programs(changes.size(), module.oracle);
-    for (std::size_t at = 0; at < changes.size(); ++at) {
-        std::string& text = programs[at].files.back().text;
-        text = changed(text, changes[at].from, changes[at].to);
-    }
-    parallel_for(changes.size(), default_jobs(),
-                 [&](std::size_t at, unsigned) { variants[at] = build_subject(module, programs[at]); });
-    Tests tests;
-    while (tests.size() < changes.front().cells.size())
-        tests.add(std::to_string(tests.size()));
-    Batch batch(module);
-    batch.load(tests);
-    Pruner pruner(batch, variants);
-    pruner.trace(1);
-    for (std::size_t at = 0; at < changes.size(); ++at) {
-        Runner runner(batch, variants[at]);
-        const auto verdicts = runner.run();
-        std::string cells;
-        for (const Verdict verdict : verdicts)
-            cells += verdict == Verdict::pass ? '.' : '!'; // a ! that stays is a wrong verdict
-        for (const Cell& cell : pruner.needed_cells(at, 0, tests.size()))
-            cells[cell.test] = name_of(verdicts[cell.test]).front();
-        CHECK_MESSAGE(cells == changes[at].cells, changes[at].from, " -> ", changes[at].to);
-    }
 }
 
 } // namespace
@@ -131,12 +89,12 @@ TEST_CASE("a read that may fault or leave its object is run") {
             zeros[a % 2] = 0;
             return 0 /**/;
         })"),
-                  {{"0 /**/", "near[a] * 0", "...."},
-                   {"0 /**/", "near[a] == 12345", "..pp"},
+                  {{"0 /**/", "near[a] * 0", "..??"},
+                   {"0 /**/", "near[a] == 12345", "..cc"},
                    {"0 /**/", "heap[a]", "...."},
                    {"0 /**/", "heap[(long)(a / 3) << 44]", "...c"},
                    {"0 /**/", "*(a == 1 ? NULL : heap)", ".c.."},
-                   {"0 /**/", "memchr(near, 1, 4 * a) == near", "...p"},
+                   {"0 /**/", "memchr(near, 1, 4 * a) == near", "...c"},
                    {"0 /**/", "(long)near % 1001 == 1000 + a", "pppp"}});
 }
 
@@ -158,7 +116,7 @@ TEST_CASE("a variant's own steps and stack count") {
     check_changes(module, {{"/*start*/", "while (a == 1) {}", ".h.."},
                            {"/*start*/", "for (int i = 0; i < a * 3000; ++i) {}", "..pp"}});
     check_changes(module,
-                  {{"/*frame*/", R"(char big[4000]; if (n < 0) __asm__("" : : "r"(big));)", "...c"},
+                  {{"/*frame*/", R"(char big[8000]; if (n < 0) __asm__("" : : "r"(big));)", "...c"},
                    {"/*frame*/", R"(char big[40000]; if (n < 0) __asm__("" : : "r"(big));)", "pppc"}});
     module.limits.variant_steps = module.limits.variant_factor = 2;
     check_changes(module, {{"/*start*/", "for (int i = 0; i < a; ++i) {}", "..h."}});
@@ -193,7 +151,9 @@ TEST_CASE("code that cannot be followed is run where it is entered, and a thread
         static int jumps(int a) { if (setjmp(back)) return 1; if (a > 5) longjmp(back, 1); return 0; }
         int f(int a) { /**/ return a < 2 ? 0 : jumps(a); })"),
                   {{"a > 5", "a > 2", "..pw"},
-                   {"/**/", "if (a == 1) __asm__ volatile(\"nop\");", ".p.."},
+                   {"/**/", "if (a == 1) __asm__ volatile(\"\");", ".p.."},
+                   {"/**/", "if (a == 9) __asm__ volatile(\"nop\");", "pppp"},
+                   {"/**/", "int fork(void); if (a == 9) fork();", "pppp"},
                    {"/**/", "if (a == 9) pthread_create(0, 0, 0, 0);", "pppp"},
                    {"/**/", "if (a == 9) return fetestexcept(FE_INEXACT);", "pppp"}});
 }

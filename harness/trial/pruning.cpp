@@ -36,7 +36,7 @@ double Pruning::seconds_to_build() const {
         bytes += static_cast<double>(fs::file_size(object));
     constexpr double seconds_to_start_and_link = 0.15;
     constexpr double seconds_a_byte_and_variant = 0.4e-6;
-    constexpr double oracle_in_variants = 10; // compiling it costs as much as weaving so many in
+    constexpr double oracle_in_variants = 10; // compiling it costs as much as merging so many in
     return seconds_to_start_and_link +
            seconds_a_byte_and_variant * bytes * (static_cast<double>(variants_.size()) + oracle_in_variants);
 }

@@ -1,5 +1,7 @@
 #include "instrument/pruning/effects.hpp"
 
+#include "instrument/pruning/explicit_checks.hpp"
+#include "instrument/pruning/screening.hpp"
 #include "instrument/steps_pass/steps.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -15,14 +17,18 @@ bool calls_library(const Instruction& instruction, std::initializer_list<StringR
     return callee != nullptr && callee->isDeclaration() && is_contained(names, callee->getName());
 }
 
-bool is_pointer_difference(const User* user) {
-    return Operator::getOpcode(user) == Instruction::Sub &&
-           all_of(user->operands(), [](const Use& operand) { return isa<PtrToIntOperator>(operand); });
-}
+Align binding(MaybeAlign claimed) { return claimed.valueOrOne() >= binding_alignment ? *claimed : Align(); }
 
 } // namespace
 
 bool is_step(const Instruction& instruction) { return calls_library(instruction, {step_placeholder}); }
+
+bool is_access_check(const Instruction& instruction) { return calls_library(instruction, {access_check}); }
+
+bool is_pointer_difference(const User* user) {
+    return Operator::getOpcode(user) == Instruction::Sub &&
+           all_of(user->operands(), [](const Use& operand) { return isa<PtrToIntOperator>(operand); });
+}
 
 bool is_fixed_local(const Value& value) {
     const auto* local = dyn_cast<AllocaInst>(&value);
@@ -30,8 +36,6 @@ bool is_fixed_local(const Value& value) {
 }
 
 bool only_computes(const Instruction& instruction) {
-    if (isa<FPMathOperator>(instruction) && instruction.getFastMathFlags().any())
-        return false;
     if (isa<PtrToIntInst>(instruction))
         return all_of(instruction.users(), is_pointer_difference);
     if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction))
@@ -66,22 +70,35 @@ std::uint64_t extent_of(const Value* base) {
     return std::max(argument->getDereferenceableBytes(), argument->getDereferenceableOrNullBytes());
 }
 
+bool has_certain_extent(const Value* base) {
+    if (const auto* global = dyn_cast_or_null<GlobalVariable>(base))
+        return !global->isDeclaration() || global->getName().starts_with("__pest_");
+    return base != nullptr && is_fixed_local(*base);
+}
+
 SmallVector<Access, 2> accesses_of(const Instruction& instruction) {
-    if (instruction.isVolatile() || instruction.isAtomic())
-        return {};
+    return instruction.isVolatile() || instruction.isAtomic() ? SmallVector<Access, 2>()
+                                                              : accesses_of_any_kind(instruction);
+}
+
+SmallVector<Access, 2> accesses_of_any_kind(const Instruction& instruction) {
     const auto operand = [&](unsigned number) { return instruction.getOperand(number); };
     const auto size_of = [&](const Value* value) {
         return ConstantInt::get(Type::getInt64Ty(value->getContext()),
                                 instruction.getDataLayout().getTypeStoreSize(value->getType()));
     };
-    if (isa<LoadInst>(instruction))
-        return {{operand(0), size_of(&instruction), false}};
-    if (isa<StoreInst>(instruction))
-        return {{operand(1), size_of(operand(0)), true}};
-    if (isa<MemSetInst>(instruction))
-        return {{operand(0), operand(2), true}};
-    if (isa<MemTransferInst>(instruction))
-        return {{operand(0), operand(2), true}, {operand(1), operand(2), false}};
+    if (const auto* load = dyn_cast<LoadInst>(&instruction))
+        return {{operand(0), size_of(load), false, binding(load->getAlign())}};
+    if (const auto* store = dyn_cast<StoreInst>(&instruction))
+        return {{operand(1), size_of(operand(0)), true, binding(store->getAlign())}};
+    if (const auto* fill = dyn_cast<MemSetInst>(&instruction))
+        return {{operand(0), operand(2), true, binding(fill->getDestAlign())}};
+    if (const auto* copy = dyn_cast<MemTransferInst>(&instruction))
+        return {{operand(0), operand(2), true, binding(copy->getDestAlign())},
+                {operand(1), operand(2), false, binding(copy->getSourceAlign())}};
+    if (is_access_check(instruction))
+        return {{operand(0), operand(1), false,
+                 binding(MaybeAlign(cast<ConstantInt>(operand(2))->getZExtValue()))}};
     // Old C may declare these as it likes.
     if (!calls_library(instruction, {"memcmp", "bcmp", "memchr"}) || instruction.getNumOperands() != 4 ||
         !operand(0)->getType()->isPointerTy() || !operand(2)->getType()->isIntegerTy(64))
@@ -118,7 +135,7 @@ std::optional<Writes::Pointers> Writes::of(const Instruction& instruction) {
 }
 
 std::optional<Writes::Pointers> Writes::arguments_written(const Function& function) {
-    if (function.isDeclaration() || function.isInterposable())
+    if (function.isDeclaration() || function.isInterposable() || is_opaque(function))
         return std::nullopt;
     if (const auto [known, added] = known_.try_emplace(&function); !added)
         return known->second;

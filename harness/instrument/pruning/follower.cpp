@@ -1,6 +1,8 @@
 #include "instrument/pruning/follower.hpp"
 
+#include "instrument/pruning/explicit_checks.hpp"
 #include "instrument/pruning/guards.hpp"
+#include "instrument/pruning/screening.hpp"
 #include "instrument/steps_pass/steps.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -19,18 +21,12 @@ constexpr std::size_t most_for_one_variant = 3000;
 constexpr std::uint64_t most_local_bytes = 32768;
 constexpr std::uint32_t most_steps_alone = 4096;
 
+constexpr StringRef unset_pattern = "__pest_unset"; // see steps_pass/unset.hpp
+
 Instruction* first_work(BasicBlock& block) {
     return &*find_if_not(block, [](const Instruction& instruction) {
         return isa<PHINode, LandingPadInst>(instruction) || is_fixed_local(instruction);
     });
-}
-
-// Nothing can be put between its instructions, or kept in its frame.
-bool is_rigid(const Function& function) {
-    return function.callsFunctionThatReturnsTwice() || any_of(function, [](const BasicBlock& block) {
-               return isa<IndirectBrInst, CallBrInst>(block.getTerminator()) || block.hasAddressTaken() ||
-                      block.getTerminatingMustTailCall() != nullptr;
-           });
 }
 
 // A literal stays one, so that the linker merges it with its equals as it would in the variant.
@@ -42,13 +38,13 @@ GlobalVariable* private_copy(const GlobalVariable& variable, Constant* start, Mo
     return copy;
 }
 
-class Weaver {
+class Merger {
   public:
-    Weaver(Follower& follower, Function& oracle, Function& variant, const Pairing& pairing)
-        : follower_(follower), woven_(follower.woven), oracle_(oracle), variant_(variant), pairing_(pairing),
-          copy_(*woven_.copy_of(&oracle)), builder_(oracle.getContext()) {}
+    Merger(Follower& follower, Function& oracle, Function& variant, const Pairing& pairing)
+        : follower_(follower), merged_(follower.merged), oracle_(oracle), variant_(variant),
+          pairing_(pairing), copy_(*merged_.copy_of(&oracle)), builder_(oracle.getContext()) {}
 
-    void weave() {
+    void merge() {
         inline_unpaired_calls();
         if (!reserve_locals())
             return follower_.flag_on_entry(oracle_);
@@ -60,7 +56,7 @@ class Weaver {
                 if (pairing_.partner(&phi) == nullptr)
                     DemotePHIToStack(&phi);
         for (BasicBlock& block : oracle_)
-            weave_block(block);
+            merge_block(block);
         for (const auto& [value, copy] : computed_)
             if (AllocaInst* slot = slots_.lookup(value))
                 IRBuilder<>(copy->getNextNode()).CreateStore(copy, slot);
@@ -78,7 +74,7 @@ class Weaver {
         for (std::size_t next = 0, size = 0; next < calls.size(); ++next) {
             Function* const callee = calls[next]->getCalledFunction();
             if (callee == nullptr || callee->isDeclaration() || callee->isInterposable() ||
-                callee == &variant_ || callee->isVarArg() || is_rigid(*callee) ||
+                callee == &variant_ || callee->isVarArg() || is_opaque(*callee) ||
                 size + callee->getInstructionCount() > most_inlined)
                 continue;
             size += callee->getInstructionCount();
@@ -99,7 +95,7 @@ class Weaver {
             return false;
         if (bytes > 64) {
             FunctionType* const type = FunctionType::get(builder_.getVoidTy(), builder_.getPtrTy(), false);
-            IRBuilder<>(woven_.copy_of(first_work(oracle_.front())))
+            IRBuilder<>(merged_.copy_of(first_work(oracle_.front())))
                 .CreateCall(InlineAsm::get(type, "", "r", true),
                             new_slot(ArrayType::get(builder_.getInt8Ty(), bytes)));
         }
@@ -112,12 +108,12 @@ class Weaver {
             return follower_.copy_of(constant);
         if (Value* known = at_hand_.lookup(value))
             return known;
-        const Value* const twin = pairing_.partner(value);
-        if (twin != nullptr && (isa<Argument>(twin) || is_fixed_local(*twin)))
-            return woven_.copy_of(twin);
+        const Value* const counterpart = pairing_.partner(value);
+        if (counterpart != nullptr && (isa<Argument>(counterpart) || is_fixed_local(*counterpart)))
+            return merged_.copy_of(counterpart);
         if (!isa<Instruction>(value) || !value->getType()->isSized())
             return nullptr;
-        AllocaInst*& slot = twin != nullptr ? woven_.latest[twin] : slots_[value];
+        AllocaInst*& slot = counterpart != nullptr ? merged_.latest[counterpart] : slots_[value];
         if (is_fixed_local(*value)) {
             if (slot == nullptr)
                 slot = cast<AllocaInst>(
@@ -126,7 +122,8 @@ class Weaver {
         }
         if (slot == nullptr) {
             slot = new_slot(value->getType());
-            if (auto* made = twin != nullptr ? cast<Instruction>(woven_.copy_of(twin)) : nullptr)
+            if (auto* made =
+                    counterpart != nullptr ? cast<Instruction>(merged_.copy_of(counterpart)) : nullptr)
                 IRBuilder<>(&**made->getInsertionPointAfterDef()).CreateStore(made, slot);
         }
         return at_hand_[value] = builder_.CreateLoad(value->getType(), slot);
@@ -134,22 +131,22 @@ class Weaver {
 
     // The oracle's side.
 
-    void weave_block(BasicBlock& block) {
-        BasicBlock* const twin_block = pairing_.partner(&block);
-        Instruction* variant_next = twin_block != nullptr ? first_work(*twin_block) : nullptr;
+    void merge_block(BasicBlock& block) {
+        BasicBlock* const other_block = pairing_.partner(&block);
+        Instruction* variant_next = other_block != nullptr ? first_work(*other_block) : nullptr;
         for (Instruction* own = first_work(block); own != nullptr; own = own->getNextNode()) {
-            Instruction* const place = woven_.copy_of(own);
-            Instruction* const twin = pairing_.partner(own);
+            Instruction* const place = merged_.copy_of(own);
+            Instruction* const counterpart = pairing_.partner(own);
             builder_.SetInsertPoint(place);
-            if (block.isLandingPad() && twin_block == nullptr && own == first_work(block))
+            if (block.isLandingPad() && other_block == nullptr && own == first_work(block))
                 raise_flag();
-            if (variant_next != nullptr && variant_next != twin)
+            if (variant_next != nullptr && variant_next != counterpart)
                 go_alone(variant_next, place);
-            if (twin != nullptr)
-                meet(*own, *twin, variant_next == twin);
+            if (counterpart != nullptr)
+                meet(*own, *counterpart, variant_next == counterpart);
             else
                 require_unseen(*own);
-            variant_next = twin != nullptr ? twin->getNextNode() : nullptr;
+            variant_next = counterpart != nullptr ? counterpart->getNextNode() : nullptr;
         }
     }
 
@@ -166,23 +163,23 @@ class Weaver {
         return builder_.getInt32(meetings_.try_emplace(meeting, meetings_.size() + 1).first->second);
     }
 
-    void meet(Instruction& own, Instruction& twin, bool together) {
+    void meet(Instruction& own, Instruction& counterpart, bool together) {
         at_hand_.clear();
         Value* differs = builder_.getFalse();
         if (!together)
-            differs =
-                bits_differ(builder_, builder_.CreateLoad(builder_.getInt32Ty(), awaited_), number_of(&twin));
+            differs = bits_differ(builder_, builder_.CreateLoad(builder_.getInt32Ty(), awaited_),
+                                  number_of(&counterpart));
         for (const Use& operand : own.operands()) {
-            Value* const other = twin.getOperand(operand.getOperandNo());
+            Value* const other = counterpart.getOperand(operand.getOperandNo());
             if (isa<BasicBlock>(operand) || pairing_.same(operand, other))
                 continue;
             Value* value = value_of(other);
             if (value == nullptr)
                 return raise_flag();
             if (value->getType() != operand->getType())
-                value = after_narrower_store(builder_, *cast<StoreInst>(woven_.copy_of(&own)), value);
+                value = after_narrower_store(builder_, *cast<StoreInst>(merged_.copy_of(&own)), value);
             differs = builder_.CreateOr(
-                bits_differ(builder_, woven_.copy_of(&own)->getOperand(operand.getOperandNo()), value),
+                bits_differ(builder_, merged_.copy_of(&own)->getOperand(operand.getOperandNo()), value),
                 differs);
         }
         flag_if(differs);
@@ -190,8 +187,8 @@ class Weaver {
 
     // For what the oracle does and the variant does not.
     void require_unseen(Instruction& own) {
-        Instruction* const copy = woven_.copy_of(&own);
-        const auto written = woven_.writes.of(own);
+        Instruction* const copy = merged_.copy_of(&own);
+        const auto written = merged_.writes.of(own);
         const auto is_private = [&](const Value* pointer) { return pairing_.is_private(base_of(pointer)); };
         if (!written || isa<ReturnInst, ResumeInst, AllocaInst>(own))
             return raise_flag();
@@ -286,7 +283,12 @@ class Weaver {
         drop_promises(*copy);
         for (std::size_t at = 0; at < accesses.size(); ++at)
             require_harmless(instruction, accesses[at], at, *copy);
+        if (is_access_check(instruction)) {
+            copy->deleteValue();
+            return true;
+        }
         computed_.emplace_back(&instruction, builder_.Insert(copy));
+        require(gives_same_in_any_build(builder_, instruction, *copy));
         at_hand_[&instruction] = copy;
         return true;
     }
@@ -301,12 +303,11 @@ class Weaver {
         Value* const pointer = value_of(access.pointer);
         Value* const bytes = value_of(access.bytes);
         Value* inside = builder_.getFalse();
-        if (start != nullptr)
+        if (start != nullptr && base->getPointerAlignment(copy_.getDataLayout()) >= access.alignment)
             inside =
                 lies_within(builder_, pointer, bytes, start, std::min(extent_of(base), extent_of(start)));
-        require(isa_and_nonnull<AllocaInst, GlobalVariable>(base) || inside == builder_.getTrue()
-                    ? inside
-                    : builder_.CreateOr(inside, lies_in_heap_or_test(builder_, pointer, bytes)));
+        require(has_certain_extent(base) ? inside : may_touch(builder_, pointer, bytes, inside));
+        require(is_aligned(builder_, pointer, access.alignment));
         if (!access.writes)
             return;
         if (const auto* global = dyn_cast_or_null<GlobalVariable>(base); global && global->isConstant())
@@ -319,7 +320,7 @@ class Weaver {
     }
 
     Follower& follower_;
-    WovenOracle& woven_;
+    MergedOracle& merged_;
     Function& oracle_;
     Function& variant_;
     const Pairing& pairing_;
@@ -349,16 +350,23 @@ Constant* Follower::copy_of(Constant* constant) {
         return constant;
     const auto* global = dyn_cast<GlobalValue>(constant);
     if (const GlobalValue* own = global != nullptr ? globals.in_oracle(*global) : nullptr)
-        return woven.copy_of(own);
+        return merged.copy_of(own);
     if (const auto* function = dyn_cast<Function>(constant)) {
         const StringRef name = function->getName();
-        const GlobalValue* const present = woven.module->getNamedValue(name);
+        const GlobalValue* const present = merged.module->getNamedValue(name);
         if (!function->isDeclaration() || (present != nullptr && !present->isDeclaration()) ||
             !(function->isIntrinsic() ||
-              is_contained({"memcmp", "bcmp", "memchr", step_placeholder.data()}, name)))
+              is_contained({"memcmp", "bcmp", "memchr", step_placeholder.data(), access_check.data()}, name)))
             return nullptr;
         return cast<Constant>(
-            woven.module->getOrInsertFunction(name, function->getFunctionType()).getCallee());
+            merged.module->getOrInsertFunction(name, function->getFunctionType()).getCallee());
+    }
+    if (global != nullptr && global->getName() == unset_pattern) {
+        auto* const pattern =
+            cast<GlobalVariable>(merged.module->getOrInsertGlobal(unset_pattern, global->getValueType()));
+        pattern->copyAttributesFrom(cast<GlobalVariable>(global));
+        pattern->setConstant(true);
+        return pattern;
     }
     if (global != nullptr
             ? !isa<GlobalVariable>(global) || global->isDeclaration()
@@ -372,7 +380,7 @@ Constant* Follower::copy_of(Constant* constant) {
             return nullptr;
     Constant* copy = nullptr;
     if (const auto* variable = dyn_cast<GlobalVariable>(constant))
-        copy = private_copy(*variable, parts[0], *woven.module);
+        copy = private_copy(*variable, parts[0], *merged.module);
     else if (const auto* expression = dyn_cast<ConstantExpr>(constant))
         copy = expression->getWithOperands(parts);
     else if (auto* record = dyn_cast<StructType>(constant->getType()))
@@ -383,15 +391,15 @@ Constant* Follower::copy_of(Constant* constant) {
 }
 
 void Follower::flag_on_entry(const Function& oracle) {
-    IRBuilder<> builder(woven.copy_of(first_work(const_cast<BasicBlock&>(oracle.front()))));
+    IRBuilder<> builder(merged.copy_of(first_work(const_cast<BasicBlock&>(oracle.front()))));
     builder.CreateStore(builder.getInt8(1), flag);
 }
 
 void follow(Follower& follower, Function& oracle, Function& variant, const Pairing& pairing) {
-    if (is_rigid(oracle) || is_rigid(variant))
+    if (is_opaque(oracle) || is_opaque(variant))
         follower.flag_on_entry(oracle);
     else
-        Weaver(follower, oracle, variant, pairing).weave();
+        Merger(follower, oracle, variant, pairing).merge();
 }
 
 } // namespace pest::instrument

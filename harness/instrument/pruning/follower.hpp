@@ -1,4 +1,4 @@
-// Weaves variants into a copy of the oracle, so that one run tells which of them could behave otherwise.
+// Merges variants into a copy of the oracle, so that one run tells which of them could behave otherwise.
 //
 // The oracle carries out each paired instruction for both sides. Where the variant has instructions of its
 // own, a follower runs them, on values of its own, as far as its next paired one. The oracle must arrive at
@@ -6,6 +6,9 @@
 // see. If all of that holds throughout, the variant has the oracle's effects in the oracle's order. Anything
 // else sets the variant's flag, which also stops its followers. Their steps count with the oracle's, so a run
 // within the budget shows that each unflagged variant is within it too.
+//
+// That argument is about the code as written. screening.hpp and explicit_checks.hpp make it hold for what the
+// optimiser makes of the variant too.
 #pragma once
 
 #include "instrument/pruning/pairing.hpp"
@@ -14,7 +17,7 @@
 
 namespace pest::instrument {
 
-struct WovenOracle {
+struct MergedOracle {
     llvm::ValueToValueMapTy of; // the oracle's values
     std::unique_ptr<llvm::Module> module;
     llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> latest; // where followers find the oracle's values
@@ -25,7 +28,7 @@ struct WovenOracle {
 
 // One variant, as the oracle's copy refers to it.
 struct Follower {
-    WovenOracle& woven;
+    MergedOracle& merged;
     const GlobalPairs& globals;
     llvm::Constant* flag;                                                // a byte
     llvm::DenseMap<const llvm::Constant*, llvm::Constant*> constants{0}; // the variant's, as copied so far

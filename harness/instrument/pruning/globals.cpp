@@ -1,6 +1,7 @@
 #include "instrument/pruning/globals.hpp"
 
 #include "instrument/pruning/normal_form.hpp"
+#include "instrument/pruning/screening.hpp"
 
 #include <llvm/IR/Operator.h>
 
@@ -35,6 +36,22 @@ bool same_layout(const Type* own, const Type* other) {
                          : cast<StructType>(own)->isPacked() != cast<StructType>(other)->isPacked())
         return false;
     return std::ranges::equal(own->subtypes(), other->subtypes(), same_layout);
+}
+
+bool same_placement(const GlobalValue& own, const GlobalValue& other) {
+    const auto placement = [](const GlobalValue& global) {
+        const auto* object = dyn_cast<GlobalObject>(&global);
+        return std::tuple(global.getThreadLocalMode(), global.getSection(), global.getVisibility(),
+                          global.getUnnamedAddr(), global.getAddressSpace(),
+                          object != nullptr ? object->getAlign().valueOrOne().value() : 0);
+    };
+    return placement(own) == placement(other);
+}
+
+bool same_promises(const Function& own, const Function& other) {
+    return own.doesNotThrow() == other.doesNotThrow() &&
+           essence_of(own.getAttributes(), own.getDataLayout()) ==
+               essence_of(other.getAttributes(), own.getDataLayout());
 }
 
 } // namespace
@@ -72,7 +89,6 @@ GlobalPairs::GlobalPairs(Module& oracle, Module& variant) : layout_(oracle.getDa
     }
     for (const GlobalValue& global : oracle.global_values())
         comparable_ = comparable_ && (in_variant(global) != nullptr || may_be_unpaired(global));
-    comparable_ = comparable_ && oracle.getModuleInlineAsm() == variant.getModuleInlineAsm();
 }
 
 GlobalValue* GlobalPairs::in_variant(const GlobalValue& of_oracle) const {
@@ -94,16 +110,15 @@ GlobalValue* GlobalPairs::in_oracle(const GlobalValue& of_variant) const {
 bool GlobalPairs::same_start(const GlobalValue& of_oracle, const GlobalValue& of_variant) const {
     if (of_oracle.getValueID() != of_variant.getValueID() ||
         of_oracle.getLinkage() != of_variant.getLinkage() ||
-        of_oracle.isDeclaration() != of_variant.isDeclaration() ||
-        of_oracle.isThreadLocal() != of_variant.isThreadLocal() ||
-        of_oracle.getSection() != of_variant.getSection())
+        of_oracle.isDeclaration() != of_variant.isDeclaration() || !same_placement(of_oracle, of_variant))
         return false;
-    if (isa<Function>(of_oracle) || of_oracle.isDeclaration())
-        return true;
+    if (isa<Function>(of_oracle) && of_oracle.isDeclaration())
+        return same_promises(cast<Function>(of_oracle), cast<Function>(of_variant));
     const auto* variable = dyn_cast<GlobalVariable>(&of_oracle);
     if (variable != nullptr && variable->isConstant() != cast<GlobalVariable>(of_variant).isConstant())
         return false;
-    return same(*cast<Constant>(of_oracle.getOperand(0)), *cast<Constant>(of_variant.getOperand(0)));
+    return isa<Function>(of_oracle) || of_oracle.isDeclaration() ||
+           same(*cast<Constant>(of_oracle.getOperand(0)), *cast<Constant>(of_variant.getOperand(0)));
 }
 
 bool GlobalPairs::same(const Constant& of_oracle, const Constant& of_variant) const {

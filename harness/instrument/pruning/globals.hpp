@@ -8,8 +8,8 @@
 
 namespace pest::instrument {
 
-// Functions pair by name, whatever their bodies. Variables pair only if they start with the same bytes; any
-// other is private to its side, and a pointer to it equals nothing on the other.
+// Functions pair by name, whatever their bodies. Variables pair only if they start with the same bytes and
+// alignment; any other is private to its side, and a pointer to it equals nothing on the other.
 class GlobalPairs {
   public:
     GlobalPairs(llvm::Module& oracle, llvm::Module& variant);

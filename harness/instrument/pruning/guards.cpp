@@ -15,6 +15,25 @@ Value* address_of(IRBuilder<>& builder, std::uint64_t address) {
     return builder.CreateIntToPtr(builder.getInt64(address), builder.getPtrTy());
 }
 
+Value* as_number(IRBuilder<>& builder, Value* value) {
+    return value->getType()->isPointerTy() ? builder.CreatePtrToInt(value, builder.getInt64Ty())
+                                           : builder.CreateZExtOrTrunc(value, builder.getInt64Ty());
+}
+
+// compile/pruning_oracle.cpp defines these functions.
+Value* ask_probe(IRBuilder<>& builder, StringRef name, ArrayRef<Value*> arguments) {
+    const auto types = to_vector(map_range(arguments, [](Value* argument) { return argument->getType(); }));
+    FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+        name, FunctionType::get(builder.getInt32Ty(), types, false));
+    cast<Function>(callee.getCallee())->setOnlyReadsMemory();
+    cast<Function>(callee.getCallee())->setDoesNotThrow();
+    // The calls are many and short, so the caller should not have to save its registers.
+    cast<Function>(callee.getCallee())->setCallingConv(CallingConv::PreserveMost);
+    CallInst* const answer = builder.CreateCall(callee, arguments);
+    answer->setCallingConv(CallingConv::PreserveMost);
+    return builder.CreateIsNotNull(answer);
+}
+
 } // namespace
 
 Value* bits_differ(IRBuilder<>& builder, Value* left, Value* right) {
@@ -54,19 +73,44 @@ Value* after_narrower_store(IRBuilder<>& builder, StoreInst& store, Value* narro
 }
 
 Value* lies_within(IRBuilder<>& builder, Value* pointer, Value* bytes, Value* start, std::uint64_t extent) {
-    const auto number = [&](Value* address) { return builder.CreatePtrToInt(address, builder.getInt64Ty()); };
-    Value* const offset =
-        pointer == start ? builder.getInt64(0) : builder.CreateSub(number(pointer), number(start));
+    Value* const offset = pointer == start
+                              ? builder.getInt64(0)
+                              : builder.CreateSub(as_number(builder, pointer), as_number(builder, start));
     Value* const size = builder.CreateZExt(bytes, builder.getInt64Ty());
     return builder.CreateAnd(builder.CreateICmpULE(offset, builder.CreateSub(builder.getInt64(extent), size)),
                              builder.CreateICmpULE(size, builder.getInt64(extent)));
 }
 
-Value* lies_in_heap_or_test(IRBuilder<>& builder, Value* pointer, Value* bytes) {
-    return builder.CreateOr(
-        lies_within(builder, pointer, bytes, address_of(builder, worker::heap_address), worker::gibibyte),
-        lies_within(builder, pointer, bytes, address_of(builder, worker::input_address),
-                    worker::input_bytes));
+Value* is_aligned(IRBuilder<>& builder, Value* pointer, Align alignment) {
+    if (alignment == 1)
+        return builder.getTrue();
+    return builder.CreateIsNull(builder.CreateAnd(as_number(builder, pointer), alignment.value() - 1));
+}
+
+Value* may_touch(IRBuilder<>& builder, Value* pointer, Value* bytes, Value* known_inside) {
+    return ask_probe(builder, "__pest_may_touch",
+                     {pointer, builder.CreateZExt(bytes, builder.getInt64Ty()),
+                      builder.CreateZExt(known_inside, builder.getInt32Ty())});
+}
+
+Value* gives_same_in_any_build(IRBuilder<>& builder, const Instruction& original, Instruction& copy) {
+    const auto number = [&](unsigned operand) { return as_number(builder, copy.getOperand(operand)); };
+    const auto* const comparison = dyn_cast<ICmpInst>(&copy);
+    if (is_pointer_difference(&original) ||
+        (comparison != nullptr && comparison->isRelational() && copy.getOperand(0)->getType()->isPointerTy()))
+        return ask_probe(builder, "__pest_same_distance", {number(0), number(1)});
+    if (original.getOpcode() == Instruction::SDiv && original.isExact())
+        return builder.CreateIsNull(builder.CreateSRem(copy.getOperand(0), copy.getOperand(1)));
+    if (isa<MemCpyInst>(copy)) {
+        Value* const distance = builder.CreateBinaryIntrinsic(
+            Intrinsic::abs, builder.CreateSub(number(0), number(1)), builder.getFalse());
+        return builder.CreateICmpUGE(distance, number(2));
+    }
+    // The compiler and the processor give a NaN different signs.
+    if (!copy.getType()->isFPOrFPVectorTy() || isa<LoadInst, SelectInst>(copy))
+        return builder.getTrue();
+    Value* const is_number = builder.CreateFCmpORD(&copy, &copy);
+    return copy.getType()->isVectorTy() ? builder.CreateAndReduce(is_number) : is_number;
 }
 
 bool may_have_ended(const Value& base, const Instruction& use) {
@@ -102,7 +146,8 @@ void drop_promises(Instruction& instruction) {
 
 void limit_stack(Function& function) {
     const auto calls = [](const Instruction& one) {
-        return isa<CallBase>(one) && !isa<IntrinsicInst>(one) && !is_step(one);
+        return isa<CallBase>(one) && !isa<IntrinsicInst>(one) &&
+               !cast<CallBase>(one).getCalledOperand()->getName().starts_with("__pest_");
     };
     if (function.hasFnAttribute(Attribute::Naked) || none_of(instructions(function), calls))
         return;

@@ -16,8 +16,17 @@ llvm::Value* after_narrower_store(llvm::IRBuilder<>& builder, llvm::StoreInst& s
 llvm::Value* lies_within(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Value* bytes,
                          llvm::Value* start, std::uint64_t extent);
 
-// All of that memory can be read, and is laid out alike in every subject.
-llvm::Value* lies_in_heap_or_test(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Value* bytes);
+llvm::Value* is_aligned(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Align alignment);
+
+// Whether the memory checks allow the access. Unless it is `known_inside` the object that the pointer derives
+// from, it must also be in the heap or the test, which are laid out alike in every subject.
+llvm::Value* may_touch(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Value* bytes,
+                       llvm::Value* known_inside);
+
+// For a follower's `copy` of one of the variant's instructions, which has been inserted: whether the
+// variant's own executable is certain to give the same value.
+llvm::Value* gives_same_in_any_build(llvm::IRBuilder<>& builder, const llvm::Instruction& original,
+                                     llvm::Instruction& copy);
 
 // Whether `base` is a local that may be out of scope at `use`.
 bool may_have_ended(const llvm::Value& base, const llvm::Instruction& use);

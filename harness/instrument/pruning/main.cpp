@@ -1,14 +1,17 @@
 // pruning OUTPUT ORACLE VARIANT...
 // Given one source file's objects, writes the bitcode of an oracle that sets byte N of __pest_must_run
 // whenever variant N could behave otherwise; see follower.hpp. Prints a 1 for each variant of which that
-// holds, and a 0 for each that has to run every test.
+// holds, and a 0 for each that has to run every test. With no 1, it may write nothing.
+#include "instrument/pruning/explicit_checks.hpp"
 #include "instrument/pruning/follower.hpp"
 #include "instrument/pruning/guards.hpp"
 #include "instrument/pruning/normal_form.hpp"
+#include "instrument/pruning/screening.hpp"
 #include "instrument/steps_pass/steps.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/FileSystem.h>
@@ -23,28 +26,20 @@ const ExitOnError must("pruning: ");
 
 std::unique_ptr<Module> read_bitcode(const char* path, LLVMContext& context) {
     const auto file = must(object::ObjectFile::createObjectFile(path));
-    for (const object::SectionRef& section : file.getBinary()->sections())
-        if (must(section.getName()) == bitcode_section)
-            return must(parseBitcodeFile({must(section.getContents()), path}, context));
+    for (const object::SectionRef& section : file.getBinary()->sections()) {
+        if (must(section.getName()) != bitcode_section)
+            continue;
+        std::unique_ptr<Module> module = must(parseBitcodeFile({must(section.getContents()), path}, context));
+        StripDebugInfo(*module);
+        return module;
+    }
     must(createStringError("%s holds no bitcode", path));
     return nullptr;
 }
 
-// Another thread, a signal handler or the floating-point flags would show what a follower does, or leaves
-// out.
-bool can_watch_followers(const Function& function) {
-    const StringRef name = function.getName();
-    return function.isDeclaration() &&
-           (is_contained({"pthread_create", "thrd_create", "clone", "signal", "__sysv_signal", "sigaction",
-                          "fetestexcept", "fegetexceptflag", "fegetenv", "feholdexcept", "feenableexcept",
-                          "fesetround", "llvm.x86.sse.stmxcsr"},
-                         name) ||
-            name.contains("_M_start_thread") || name.starts_with("__kmpc_"));
-}
-
-bool weave_variant(WovenOracle& woven, Module& oracle, Module& variant, Constant* flag) {
+bool merge_variant(MergedOracle& merged, Module& oracle, Module& variant, Constant* flag) {
     const GlobalPairs globals(oracle, variant);
-    if (!globals.comparable() || any_of(variant, can_watch_followers))
+    if (!globals.comparable())
         return false;
     // All are paired before any is followed, which changes the variant's functions.
     std::vector<std::tuple<Function*, Function*, std::optional<Pairing>>> changed;
@@ -54,20 +49,20 @@ bool weave_variant(WovenOracle& woven, Module& oracle, Module& variant, Constant
         auto* const other = cast_or_null<Function>(globals.in_variant(own));
         std::optional<Pairing> pairing;
         if (other != nullptr && same_interface(own, *other) &&
-            pairing.emplace(own, *other, globals, woven.writes).identical())
+            pairing.emplace(own, *other, globals, merged.writes).identical())
             continue;
         // Neither can be given a flag: one has no frame, and the other's body is the library's.
         if (own.hasFnAttribute(Attribute::Naked) || (other != nullptr && own.hasAvailableExternallyLinkage()))
             return false;
         // The time to compile a function grows faster than its size.
         constexpr unsigned most_added = 12000;
-        if (woven.copy_of(&own)->getInstructionCount() > own.getInstructionCount() + most_added)
+        if (merged.copy_of(&own)->getInstructionCount() > own.getInstructionCount() + most_added)
             pairing.reset();
         if (pairing)
             pairing->realign();
         changed.emplace_back(&own, other, std::move(pairing));
     }
-    Follower follower{woven, globals, flag};
+    Follower follower{merged, globals, flag};
     for (const auto& [own, other, pairing] : changed) {
         if (pairing)
             follow(follower, *own, *other, *pairing);
@@ -79,7 +74,7 @@ bool weave_variant(WovenOracle& woven, Module& oracle, Module& variant, Constant
 
 // Followers read and write what the oracle promised not to.
 void withdraw_promises(Function& function) {
-    if (function.isIntrinsic())
+    if (function.isIntrinsic() || (function.isDeclaration() && function.getName().starts_with("__pest_")))
         return;
     function.removeFnAttr(Attribute::Memory);
     for (Argument& argument : function.args())
@@ -97,35 +92,43 @@ int main(int count, char** words) {
     LLVMContext context;
     context.setDiscardValueNames(true);
     const std::unique_ptr<Module> oracle = read_bitcode(words[2], context);
+    if (defeats_pruning(*oracle)) {
+        outs() << std::string(count - 3, '0');
+        return 0;
+    }
+    const std::string settings = usual_settings(*oracle);
+    screen(*oracle, settings);
     const InliningChoices inlined = normalise(*oracle);
-    WovenOracle woven;
-    woven.module = CloneModule(*oracle, woven.of);
+    MergedOracle merged;
+    merged.module = CloneModule(*oracle, merged.of);
     IRBuilder<> builder(context);
     Constant* const flags =
-        woven.module->getOrInsertGlobal("__pest_must_run", ArrayType::get(builder.getInt8Ty(), count - 3));
+        merged.module->getOrInsertGlobal("__pest_must_run", ArrayType::get(builder.getInt8Ty(), count - 3));
     cast<GlobalValue>(flags)->setVisibility(GlobalValue::HiddenVisibility);
 
-    const bool watched = any_of(*oracle, can_watch_followers);
     for (int at = 3; at < count; ++at) {
-        bool followed = !watched;
-        if (followed && StringRef(words[at]) != words[2]) {
-            const std::unique_ptr<Module> variant = read_bitcode(words[at], context);
+        const std::unique_ptr<Module> variant =
+            StringRef(words[at]) != words[2] ? read_bitcode(words[at], context) : nullptr;
+        bool followed = variant == nullptr;
+        if (variant != nullptr && !defeats_pruning(*variant)) {
+            screen(*variant, settings);
             normalise(*variant, inlined);
             followed =
-                weave_variant(woven, *oracle, *variant,
+                merge_variant(merged, *oracle, *variant,
                               cast<Constant>(builder.CreateConstGEP1_64(builder.getInt8Ty(), flags, at - 3)));
         }
         outs() << (followed ? '1' : '0');
     }
-    for (Function& function : *woven.module) {
+    lower_checks(*merged.module);
+    for (Function& function : *merged.module) {
         withdraw_promises(function);
         limit_stack(function);
     }
-    count_placed_steps(*woven.module);
-    if (verifyModule(*woven.module, &errs()))
+    count_placed_steps(*merged.module);
+    if (verifyModule(*merged.module, &errs()))
         return 1;
     std::error_code error;
     raw_fd_ostream output(words[1], error);
     must(errorCodeToError(error));
-    WriteBitcodeToFile(*woven.module, output);
+    WriteBitcodeToFile(*merged.module, output);
 }

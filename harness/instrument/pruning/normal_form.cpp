@@ -1,11 +1,13 @@
 #include "instrument/pruning/normal_form.hpp"
 
+#include "instrument/pruning/effects.hpp"
+#include "instrument/pruning/explicit_checks.hpp"
+#include "instrument/pruning/screening.hpp"
 #include "instrument/steps_pass/steps.hpp"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/DebugInfo.h>
 
 using namespace llvm;
 
@@ -34,6 +36,8 @@ class InliningPlan {
         }
         unsigned size = 0;
         for (Instruction& instruction : instructions(function)) {
+            if (is_access_check(instruction))
+                continue;
             const auto* call = dyn_cast<CallBase>(&instruction);
             size += call != nullptr && call->getCalledFunction() ? plan(*call->getCalledFunction()) : 1;
         }
@@ -42,7 +46,7 @@ class InliningPlan {
             function.setDoesNotThrow();
         const bool inlined = choices_.try_emplace(common_name(function), size <= small).first->second &&
                              size <= 16 * small && !recursive_.contains(&function) &&
-                             !function.hasFnAttribute(Attribute::NoInline);
+                             !function.hasFnAttribute(Attribute::NoInline) && !is_opaque(function);
         if (inlined)
             function.addFnAttr(Attribute::AlwaysInline);
         return sizes_[&function] = inlined ? size : 1;
@@ -104,6 +108,30 @@ void arrange_blocks(Function& function) {
     hoist_fixed_locals(function);
 }
 
+// What screening has let pass, or has put into a fingerprint, is no reason for a pass to drop anything.
+void forget_promises(Function& function) {
+    if (function.isIntrinsic())
+        return;
+    for (const auto kind : {Attribute::OptimizeNone, Attribute::AlwaysInline, Attribute::WillReturn})
+        function.removeFnAttr(kind);
+    for (Instruction& instruction : instructions(function)) {
+        instruction.dropUnknownNonDebugMetadata({LLVMContext::MD_prof});
+        if (auto* call = dyn_cast<CallBase>(&instruction)) {
+            call->removeFnAttr(Attribute::WillReturn);
+            call->removeFnAttr(Attribute::AlwaysInline);
+        }
+    }
+}
+
+// A check keeps a local in memory, and a local that becomes a value may prove more checks.
+void promote_locals(Module& module) {
+    for (bool dropped = true; std::exchange(dropped, false);) {
+        run_passes(module, "function(sroa)");
+        for (Function& function : module)
+            dropped = drop_proven_checks(function) || dropped;
+    }
+}
+
 } // namespace
 
 std::string common_name(const GlobalValue& global) {
@@ -118,21 +146,27 @@ std::string common_name(const GlobalValue& global) {
 }
 
 InliningChoices normalise(Module& module, InliningChoices of_oracle) {
-    StripDebugInfo(module);
     if (Function* step = module.getFunction(step_placeholder))
         step->setOnlyAccessesInaccessibleMemory();
-    for (Function& function : module)
-        function.removeFnAttr(Attribute::OptimizeNone);
-    run_passes(module, "function(lower-expect,sroa,early-cse,simplifycfg)");
+    for (Function& function : module) {
+        forget_promises(function);
+        if (!function.isDeclaration())
+            add_explicit_checks(function);
+    }
+    promote_locals(module);
+    run_passes(module, "function(lower-expect,early-cse,simplifycfg)");
     InliningPlan inlining(of_oracle);
     for (Function& function : module)
         inlining.plan(function);
-    run_passes(module, "always-inline,globaldce,function(sroa)");
+    run_passes(module, "always-inline,globaldce");
+    promote_locals(module);
     for_each(module, make_plain);
-    run_passes(module, "function(early-cse,lower-constant-intrinsics,simplifycfg,sroa,early-cse,adce,"
-                       "simplifycfg),globaldce,constmerge");
+    run_passes(module, "function(early-cse,lower-constant-intrinsics,simplifycfg)");
+    promote_locals(module);
+    run_passes(module, "function(early-cse,adce,simplifycfg),globaldce,constmerge");
     for (Function& function : module) {
         function.removeFnAttr(Attribute::AlwaysInline);
+        drop_repeated_checks(function);
         if (!function.isDeclaration())
             arrange_blocks(function);
     }

@@ -12,9 +12,9 @@ std::string common_name(const llvm::GlobalValue& global);
 // Whether each function is inlined, by common name.
 using InliningChoices = llvm::StringMap<bool>;
 
-// Inlines small functions, or those that the oracle did, and turns locals into values. Afterwards every
-// address is a count of bytes, fixed-size locals come first, and only an unconditional branch or an unwinding
-// can lead to a block that has another way in.
+// For a module that has been screened. Inlines small functions, or those that the oracle did, and turns
+// locals into values. Afterwards every address is a count of bytes, fixed-size locals come first, and only an
+// unconditional branch or an unwinding can lead to a block that has another way in.
 InliningChoices normalise(llvm::Module& module, InliningChoices of_oracle = {});
 
 } // namespace pest::instrument

@@ -1,6 +1,7 @@
 #include "instrument/pruning/pairing.hpp"
 
 #include "instrument/pruning/alignment.hpp"
+#include "instrument/pruning/screening.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -11,27 +12,19 @@ using namespace llvm;
 namespace pest::instrument {
 namespace {
 
-// Of hints and of promises about sizes, none changes what a call does.
 bool same_attributes(const AttributeList& own, const AttributeList& other, const DataLayout& layout) {
-    const auto essence = [&](const AttributeList& attributes) {
-        std::vector<std::array<std::uint64_t, 3>> found;
-        for (const unsigned index : attributes.indexes()) {
-            for (const Attribute& attribute : attributes.getAttributes(index)) {
-                if (attribute.isStringAttribute() ||
-                    is_contained({Attribute::Dereferenceable, Attribute::DereferenceableOrNull,
-                                  Attribute::Alignment, Attribute::NoUndef, Attribute::InlineHint,
-                                  Attribute::NoUnwind},
-                                 attribute.getKindAsEnum()))
-                    continue;
-                std::uint64_t detail = attribute.isIntAttribute() ? attribute.getValueAsInt() : 0;
-                if (attribute.isTypeAttribute() && attribute.getValueAsType()->isSized())
-                    detail = layout.getTypeAllocSize(attribute.getValueAsType());
-                found.push_back({index, attribute.getKindAsEnum(), detail});
-            }
-        }
-        return found;
-    };
-    return own == other || essence(own) == essence(other);
+    return own == other || essence_of(own, layout) == essence_of(other, layout);
+}
+
+bool same_size_and_alignment(const AllocaInst& own, const AllocaInst& other) {
+    return own.getAlign() == other.getAlign() &&
+           own.getAllocationSize(own.getDataLayout()) == other.getAllocationSize(own.getDataLayout());
+}
+
+// The optimiser rewrites it for some constants, and may round otherwise.
+bool calls_pow(const Instruction& instruction) {
+    const auto* call = dyn_cast<CallBase>(&instruction);
+    return call != nullptr && is_contained({"pow", "powf", "powl"}, call->getCalledOperand()->getName());
 }
 
 Instructions body_of(Function& function) {
@@ -87,7 +80,8 @@ void Pairing::realign() {
     pair_all(align(own, body_of(variant_)));
     for (bool changed = true; std::exchange(changed, false);) {
         for (const Instruction* instruction : own)
-            if (const Instruction* twin = partner(instruction); twin && must_part(*instruction, *twin))
+            if (const Instruction* counterpart = partner(instruction);
+                counterpart && must_part(*instruction, *counterpart))
                 changed = part(instruction);
         changed = part_after_forks(oracle_) || changed;
         changed = part_after_forks(variant_) || changed;
@@ -99,12 +93,13 @@ bool Pairing::identical() const {
     return all_of(instructions(variant_), [&](const Instruction& other) { return partner(&other); }) &&
            all_of(oracle_, [&](const BasicBlock& block) { return partner(&block); }) &&
            all_of(instructions(oracle_), [&](const Instruction& own) {
-               const Instruction* const twin = partner(&own);
-               if (twin == nullptr || is_fixed_local(own))
-                   return twin != nullptr;
+               const Instruction* const counterpart = partner(&own);
+               if (counterpart == nullptr || is_fixed_local(own))
+                   return counterpart != nullptr;
                const Instruction* const next = own.getNextNode();
-               return twin->getParent() == partner(own.getParent()) && same_operands(own, *twin) &&
-                      (next == nullptr || partner(next) == twin->getNextNode());
+               return counterpart->getParent() == partner(own.getParent()) &&
+                      same_operands(own, *counterpart) &&
+                      (next == nullptr || partner(next) == counterpart->getNextNode());
            });
 }
 
@@ -133,14 +128,15 @@ bool Pairing::same_operation(const Instruction& own, const Instruction& other) c
     };
     if (own.getOpcode() != other.getOpcode() || own.getType() != other.getType() ||
         !std::ranges::equal(own.operands(), other.operands(), same_type) ||
-        (isa<FPMathOperator>(own) && own.getFastMathFlags() != other.getFastMathFlags()))
+        (own.getOpcode() == Instruction::SDiv && own.isExact() != other.isExact()))
         return false;
     if (const auto* pad = dyn_cast<LandingPadInst>(&own))
         return pad->isCleanup() == cast<LandingPadInst>(other).isCleanup() && same_operands(own, other) &&
                same(oracle_.getPersonalityFn(), variant_.getPersonalityFn());
     const auto* call = dyn_cast<CallBase>(&own);
     if (call == nullptr)
-        return own.hasSameSpecialState(&other, true);
+        return own.hasSameSpecialState(&other,
+                                       /*IgnoreAlignment=*/!isa<AllocaInst>(own)); // accesses have checks
     // An exception that one side lets pass, the other must not catch.
     if (const auto* invoke = dyn_cast<InvokeInst>(call);
         invoke && !same_operation(*invoke->getLandingPadInst(), *cast<InvokeInst>(other).getLandingPadInst()))
@@ -182,7 +178,7 @@ bool Pairing::can_run_twice(const Instruction& own) const {
     const auto* call = dyn_cast<CallInst>(&own);
     const Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
     if (callee == nullptr || callee->isDeclaration())
-        return only_computes(own);
+        return only_computes(own) || is_access_check(own);
     constexpr unsigned short_function = 40;
     const auto written = callee->getInstructionCount() <= short_function ? writes_.of(own) : std::nullopt;
     return written && written->empty();
@@ -197,7 +193,8 @@ bool Pairing::must_part(const Instruction& own, const Instruction& other) const 
         return false;
     if (isa<BranchInst, SwitchInst>(own))
         return is_fork(own);
-    if (isa<PHINode>(own) || can_run_twice(own) || touches_private(own) || touches_private(other))
+    if (isa<PHINode>(own) || calls_pow(own) || can_run_twice(own) || touches_private(own) ||
+        touches_private(other))
         return true;
     // Other arguments may well give the same result.
     const auto written = isa<CallBase>(own) && accesses_of(own).empty() ? writes_.of(own) : std::nullopt;
@@ -223,7 +220,8 @@ void Pairing::pair_all(ArrayRef<std::pair<Instruction*, Instruction*>> candidate
             continue;
         pair(own, other);
         for (const auto& [left, right] : zip(own->operands(), other->operands()))
-            if (is_fixed_local(*left) && is_fixed_local(*right) && extent_of(left) == extent_of(right))
+            if (is_fixed_local(*left) && is_fixed_local(*right) &&
+                same_size_and_alignment(cast<AllocaInst>(*left), cast<AllocaInst>(*right)))
                 ++uses_alike[{left, right}];
     }
     auto votes = uses_alike.takeVector();
@@ -239,14 +237,14 @@ void Pairing::pair_blocks() {
         part(&block);
     pair(&oracle_.getEntryBlock(), &variant_.getEntryBlock());
     const auto other_end = [&](const Use& edge) -> Value* {
-        const Instruction* const twin = partner(dyn_cast<Instruction>(edge.getUser()));
-        return twin != nullptr ? twin->getOperand(edge.getOperandNo()) : nullptr;
+        const Instruction* const counterpart = partner(dyn_cast<Instruction>(edge.getUser()));
+        return counterpart != nullptr ? counterpart->getOperand(edge.getOperandNo()) : nullptr;
     };
     for (BasicBlock& block : oracle_) {
-        Value* const twin = block.use_empty() ? nullptr : other_end(*block.use_begin());
-        if (twin != nullptr && twin->getNumUses() == block.getNumUses() &&
-            all_of(block.uses(), [&](const Use& edge) { return other_end(edge) == twin; }))
-            pair(&block, twin);
+        Value* const counterpart = block.use_empty() ? nullptr : other_end(*block.use_begin());
+        if (counterpart != nullptr && counterpart->getNumUses() == block.getNumUses() &&
+            all_of(block.uses(), [&](const Use& edge) { return other_end(edge) == counterpart; }))
+            pair(&block, counterpart);
     }
 }
 
