@@ -204,7 +204,7 @@ void check_edits(const std::string& sample, std::size_t usual_edits) {
         Pruner pruner(batch, variants);
         spared += pruner.trace(1);
         cells += variants.size() * tests.size();
-        CHECK(pruning_failures() == std::set<std::string>());
+        CHECK(pruning_failures().empty());
         for (std::size_t variant = 0; variant < variants.size(); ++variant) {
             Runner runner(batch, variants[variant]);
             std::vector<Verdict> unneeded(tests.size());

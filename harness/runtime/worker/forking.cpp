@@ -122,11 +122,13 @@ void wait_for_orphans(bool cell_failed) {
     }
 }
 
-// A write that failed for want of room would pass for the subject's own doing.
+// A write that failed for want of room would pass for the subject's own doing. The subject may have removed
+// the file since, so there has to be room for the largest that it may write.
 void require_room() {
     struct statfs disk{};
-    if (kernel(SYS_statfs, ".", &disk) == 0 && disk.f_blocks != 0 && disk.f_bavail < 2)
-        give_up("cannot write in the temporary folder", -ENOSPC);
+    if (kernel(SYS_statfs, ".", &disk) == 0 && disk.f_blocks != 0 &&
+        disk.f_bavail * disk.f_bsize < process.settings.output_bytes + scratch_file_bytes)
+        give_up("the temporary folder is nearly full, and TMPDIR moves it", -ENOSPC);
 }
 
 Reason reason_of_death(int signal) {
