@@ -5,7 +5,7 @@ file(GLOB worker_sources CONFIGURE_DEPENDS worker/*.cpp judge/repeatable.cpp)
 add_library(pest-worker SHARED ${worker_sources})
 target_link_libraries(pest-worker PRIVATE pest_headers)
 target_compile_options(pest-worker PRIVATE -O2 -fno-exceptions -fno-rtti -fvisibility=hidden
-  -fno-stack-protector -fno-sanitize=all -fno-builtin-malloc -fno-builtin-calloc -U_FORTIFY_SOURCE)
+  -fno-plt -fno-stack-protector -fno-sanitize=all -fno-builtin-malloc -fno-builtin-calloc -U_FORTIFY_SOURCE)
 target_link_options(pest-worker PRIVATE -fno-sanitize=all -nostdlib++ LINKER:--as-needed,-z,now)
 set_target_properties(pest-worker PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PEST_TOOL_DIR} UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(pest_tools pest-worker)

@@ -1,5 +1,7 @@
-// What a protected cell costs beside a bare loop and a process per test: engine_bench [MODULE]...
+// What a protected cell costs beside a bare loop and a process per test: engine_bench [--cells] [MODULE]...
+// With --cells it leaves out the matrix, and compiles no variant.
 #include "base/process.hpp"
+#include "base/text.hpp"
 #include "execute/input_model.hpp"
 #include "execute/pruner.hpp"
 
@@ -41,6 +43,41 @@ BareLoop load_bare_loop(const Module& module, const Signature& signature) {
         }})",
                              call_of(signature));
     return reinterpret_cast<BareLoop>(dlsym(dlopen(compile_library(file).c_str(), RTLD_NOW), "bare_loop"));
+}
+
+// The same loop under AddressSanitizer as it comes. It reads the tests, and prints the CPU seconds of its
+// best round.
+double sanitized_loop_seconds(const Module& module, const Signature& signature,
+                              const std::vector<std::string>& tests) {
+    SourceFile file = module.oracle.files.front();
+    file.text += fmt::format(R"(
+        #include <cstdio>
+        #include <ctime>
+        #include <string>
+        #include <vector>
+        int main() {{
+            std::vector<std::string> tests;
+            for (std::size_t size = 0; std::scanf("%zu:", &size) == 1;)
+                std::fread(tests.emplace_back(size, ' ').data(), 1, size, stdin);
+            std::clock_t best = 0;
+            for (int round = 0; round < {}; ++round) {{
+                const std::clock_t start = std::clock();
+                for (const std::string& test : tests) {{
+                    auto answer = {};
+                    asm volatile("" : : "r"(&answer) : "memory");
+                }}
+                const std::clock_t took = std::clock() - start;
+                best = round == 0 || took < best ? took : best;
+            }}
+            std::printf("%g", double(best) / CLOCKS_PER_SEC);
+        }})",
+                             rounds, call_of(signature));
+    std::string input;
+    for (const std::string& test : tests)
+        input += fmt::format("{}:{}", test.size(), test);
+    const fs::path program =
+        compile(file, {"--driver-mode=g++", "-std=c++20", "-O2", "-w", "-fsanitize=address"});
+    return parse_number<double>(run_program({.words = {program}}, input).output).value();
 }
 
 // Seconds of the wall clock, as in the paper's harness: one new process judges one test.
@@ -170,7 +207,19 @@ void measure_triples(Batch& batch, Runner& oracle, BareLoop bare_loop) {
                bare / static_cast<double>(tests.size()) * 1e9, guarded / bare);
 }
 
-void measure(const Module& module, Costs& corpus) {
+void measure_cells(const Module& module, Runner& oracle, BareLoop bare_loop, const Signature& signature,
+                   const std::vector<std::string>& tests) {
+    double bare = 1e9;
+    double guarded = 1e9;
+    for (int round = 0; round < 3 * rounds; ++round) {
+        bare = std::min(bare, seconds_of(oracle, [&] { bare_loop(tests); }));
+        guarded = std::min(guarded, seconds_of(oracle, [&] { oracle.run(); }));
+    }
+    fmt::print("{:<10} a checked cell: {:.2f}x the bare loop, {:.2f}x AddressSanitizer's\n", module.name,
+               guarded / bare, guarded / sanitized_loop_seconds(module, signature, tests));
+}
+
+void measure(const Module& module, bool cells_only, Costs& corpus) {
     const bool tiny = module.name == "triangle";
     Batch batch(module);
     Tests tests;
@@ -182,6 +231,9 @@ void measure(const Module& module, Costs& corpus) {
     batch.load(tests);
     Runner oracle(batch, build_subject(module, module.oracle));
     const BareLoop bare_loop = load_bare_loop(module, batch.signature());
+    measure_cells(module, oracle, bare_loop, batch.signature(), plain);
+    if (cells_only)
+        return tiny ? measure_triples(batch, oracle, bare_loop) : void();
     Matrix matrix(batch);
 
     Costs best{.bare = 1e9, .guarded = 1e9, .pruning = 1e9, .variants = 1e9};
@@ -218,8 +270,10 @@ void measure(const Module& module, Costs& corpus) {
 
 int main(int argc, char** argv) {
     Costs corpus;
-    for (const std::string& name :
-         argc > 1 ? std::vector<std::string>(argv + 1, argv + argc) : built_in_modules())
-        measure(load_module(name), corpus);
-    corpus.print("all");
+    std::vector<std::string> names(argv + 1, argv + argc);
+    const bool cells_only = std::erase(names, "--cells") != 0;
+    for (const std::string& name : names.empty() ? built_in_modules() : names)
+        measure(load_module(name), cells_only, corpus);
+    if (!cells_only)
+        corpus.print("all");
 }

@@ -21,10 +21,6 @@ namespace {
 // Code that is only to be compared with other code defines this, and gets no checks.
 constexpr StringRef compared_only = "__pest_compared_only";
 
-void leave_unchecked(Instruction& instruction) {
-    instruction.setMetadata(LLVMContext::MD_nosanitize, MDNode::get(instruction.getContext(), {}));
-}
-
 // The pass would make a call of each copy. A red zone is too wide to fit between these probes.
 void check_short_copy_in_line(MemIntrinsic& copy) {
     constexpr std::uint64_t longest = 64;
@@ -61,6 +57,7 @@ void prepare_checks(Function& function) {
                  call != nullptr && call->doesNotReturn())
             leave_unchecked(instruction);
     }
+    drop_repeated_checks(function);
 }
 
 void call_checked_functions(Module& module) {

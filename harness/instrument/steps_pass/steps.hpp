@@ -83,6 +83,7 @@ inline void count_placed_steps(llvm::Module& module) {
                     .CreateCall(module.getOrInsertFunction("__pest_out_of_steps", builder.getVoidTy()));
             stop->setDoesNotReturn();
             stop->setDoesNotThrow();
+            stop->addFnAttr(Attribute::NoFree);
             stop->addFnAttr(Attribute::Cold);
             stop->setMetadata(LLVMContext::MD_nosanitize, unchecked);
         }

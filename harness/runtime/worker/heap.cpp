@@ -53,7 +53,8 @@ SizeClass class_of(std::size_t size) {
 }
 
 [[gnu::noinline]] void poison_up_to(const char* end) {
-    char* const beyond = reinterpret_cast<char*>(round_up(address_of(end) + granule, 8 * shadowed_by_a_page));
+    char* const beyond =
+        reinterpret_cast<char*>(round_up(address_of(end) + 2 * shadow_margin, 8 * shadowed_by_a_page));
     protect_pages(reinterpret_cast<char*>(shadow_of(poisoned_end)),
                   reinterpret_cast<char*>(shadow_of(beyond)), PROT_READ | PROT_WRITE);
     poison(poisoned_end, beyond - poisoned_end, Poison::heap);
@@ -77,7 +78,7 @@ BlockHeader* take_block(SizeClass kind) {
         fail_cell(Reason::heap_limit);
     heap_state.top += unit + kind.capacity;
     heap_zone.use_up_to(heap_state.top);
-    if (heap_state.top + granule >= poisoned_end && process.checked)
+    if (heap_state.top + shadow_margin >= poisoned_end && process.checked)
         poison_up_to(heap_state.top);
     return header;
 }
@@ -238,7 +239,7 @@ void limit_heap(std::size_t bytes) {
 void start_cell_heap() {
     char* const top = reinterpret_cast<char*>(round_up(address_of(heap_state.top), shadowed_by_a_page));
     heap_zone.use_up_to(top);
-    if (process.checked && top + granule >= poisoned_end)
+    if (process.checked && top + shadow_margin >= poisoned_end)
         poison_up_to(top);
     // Reusing the initialisers' blocks would make their pages cost every cell a copy.
     heap_state = {.top = top, .live_bytes = heap_state.live_bytes};

@@ -47,12 +47,12 @@ std::uintptr_t take_addresses(std::size_t size, std::size_t alignment) {
 long guard_end(const LargeBlock& block, std::size_t old_size) {
     if (!process.checked)
         return 0;
-    const std::size_t guarded = round_up(block.size + 2 * granule, shadowed_by_a_page);
+    const std::size_t guarded = round_up(block.size + shadow_margin, shadowed_by_a_page);
     if (const long error = kernel(SYS_mprotect, shadow_of(block.begin), guarded / granule, writable))
         return error;
     if (old_size != 0) {
         const std::size_t kept = old_size / granule * granule;
-        unpoison(block.begin + kept, round_up(old_size + 2 * granule, shadowed_by_a_page) - kept);
+        unpoison(block.begin + kept, round_up(old_size + shadow_margin, shadowed_by_a_page) - kept);
     }
     const std::size_t whole = block.size / granule * granule;
     poison(block.begin + whole, guarded - whole, Poison::heap);
@@ -102,7 +102,7 @@ void* allocate_large_block(std::size_t size, Contents contents, std::size_t alig
 
 bool grow_large_block(void* begin, std::size_t size) {
     LargeBlock& block = block_starting_at(begin, Reason::use_after_free);
-    if (size < block.size || size + 2 * granule > block.capacity || block.contents == Contents::zero)
+    if (size < block.size || size + shadow_margin > block.capacity || block.contents == Contents::zero)
         return false;
     const std::size_t old_size = block.size;
     block.size = size;

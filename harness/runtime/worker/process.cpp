@@ -133,7 +133,8 @@ extern "C" {
 __pest_result __pest_return_text(const char* text, unsigned long size) {
     if (size > process.settings.output_bytes)
         fail_cell(Reason::output_limit);
-    check_access(text, size);
+    if (process.checked)
+        check_access(text, size);
     process.cell.returned_text = text;
     if (process.number == 0)
         std::memcpy(process.capture->text, text, size);

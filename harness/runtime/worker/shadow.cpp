@@ -27,10 +27,11 @@ struct GuardedGlobals {
 
 extern "C" [[gnu::weak, gnu::visibility("default")]] const GuardedGlobals __pest_guarded_globals;
 
+std::size_t exposed_test_bytes = 0;
+
 namespace {
 
 std::size_t poisoned_input_bytes = 0;
-std::size_t exposed_input_bytes = 0;
 
 void must_map_shadow(std::uintptr_t begin, std::size_t size, int protection) {
     if (const long error = map_shadow(begin, size, protection); error < 0)
@@ -68,6 +69,7 @@ void start_shadow() {
     must_map_shadow(0, shadow_offset, writable); // the program
     must_map_shadow(stack_address, stack_bytes + page_bytes, writable);
     must_map_shadow(input_address, input_bytes, PROT_NONE);
+    expose_any_test(0);
     // The kernel hands out addresses downwards from the libraries, for threads' stacks among other things.
     constexpr std::size_t mappings_to_come = 2 * gibibyte;
     const std::uintptr_t libraries = address_of(&process) + 256 * mebibyte;
@@ -82,19 +84,11 @@ void start_shadow() {
     }
 }
 
-void check_access_fully(const void* begin, std::size_t size) {
-    const std::uintptr_t last = address_of(begin) + std::min(size, user_space_end / 2) - 1;
+void report_access(const void* begin) {
     const std::int8_t* shadow = shadow_of(begin);
-    const std::int8_t* const tail = shadow_of(last);
-    // Shadow pages end at multiples of eight, so this reads none that the plain search would not.
-    for (std::uint64_t eight = 0; shadow != tail && *shadow == 0;) {
-        const bool aligned = address_of(shadow) % sizeof eight == 0 && tail - shadow >= 8;
-        if (aligned)
-            std::memcpy(&eight, shadow, sizeof eight);
-        shadow += aligned && eight == 0 ? sizeof eight : 1;
-    }
-    if (shadow != tail || (*tail != 0 && static_cast<std::int8_t>(last % granule) >= *tail))
-        fault(reason_of(shadow));
+    while (*shadow == 0)
+        ++shadow;
+    fault(reason_of(shadow));
 }
 
 std::uintptr_t faulting_address(const void* address) {
@@ -106,8 +100,11 @@ std::uintptr_t faulting_address(const void* address) {
 bool admit_shadow(const void* address) {
     const std::uintptr_t shadowed = faulting_address(address);
     const bool workers_own = shadowed >= heap_address && shadowed < large_blocks_address + large_blocks_bytes;
+    const auto is_mapped = [](std::uintptr_t at) {
+        return kernel(SYS_msync, at & ~(page_bytes - 1), 1, MS_ASYNC) == 0;
+    };
     if (shadowed == address_of(address) || workers_own ||
-        kernel(SYS_msync, shadowed & ~(page_bytes - 1), 1, MS_ASYNC) != 0)
+        !(is_mapped(shadowed) || is_mapped(shadowed - shadow_margin)))
         return false;
     const long mapped = map_shadow(shadowed, 1, writable);
     return mapped >= 0 || mapped == -EEXIST; // another thread came first
@@ -131,15 +128,15 @@ void abandon_frames(char* stack_pointer, char* end) {
     std::memset(shadow_of(stack_pointer), 0, shadow_of(top) - shadow_of(stack_pointer));
 }
 
-void expose_test(std::size_t size) {
+void expose_any_test(std::size_t size) {
     auto* const begin = reinterpret_cast<char*>(input_address);
-    if (size + granule >= poisoned_input_bytes) {
-        poisoned_input_bytes = round_up(size + 2 * granule, shadowed_by_a_page);
+    if (size + shadow_margin >= poisoned_input_bytes) {
+        poisoned_input_bytes = round_up(size + 2 * shadow_margin, shadowed_by_a_page);
         auto* const shadow = reinterpret_cast<char*>(shadow_of(begin));
         protect_pages(shadow, shadow + poisoned_input_bytes / granule, writable);
         poison(begin, poisoned_input_bytes, Poison::test);
     }
-    poison(begin, std::exchange(exposed_input_bytes, size), Poison::test);
+    poison(begin, std::exchange(exposed_test_bytes, size), Poison::test);
     unpoison(begin, size);
 }
 
@@ -152,26 +149,24 @@ using namespace pest::worker;
 #pragma GCC visibility push(default)
 extern "C" {
 
-void __pest_check_access(const void* begin, unsigned long size) { check_access(begin, size); }
+void __pest_check_access(const void* begin, unsigned long size) {
+    if (process.checked)
+        check_access(begin, size);
+}
 void __asan_loadN(const void* begin, std::size_t size) { check_access(begin, size); }
 void __asan_storeN(const void* begin, std::size_t size) { check_access(begin, size); }
 
-// The pass has found a fault in this access, or in its last byte.
-[[noreturn]] void __asan_report_load_n(const void* begin, std::size_t size) {
-    check_access_fully(begin, size);
-    fault(reason_of(shadow_of(begin)));
-}
-[[noreturn]] void __asan_report_store_n(const void* begin, std::size_t size) {
-    __asan_report_load_n(begin, size);
-}
+[[noreturn]] void __asan_report_load_n(const void* begin) { report_access(begin); }
+[[noreturn]] void __asan_report_store_n(const void* begin) { report_access(begin); }
 
 #define PEST_ACCESS(kind, size)                                                                              \
     void __asan_##kind##size(const void* begin) { check_access(begin, size); }                               \
-    [[noreturn]] void __asan_report_##kind##size(const void* begin) { __asan_report_load_n(begin, size); }
+    [[noreturn]] void __asan_report_##kind##size(const void* begin) { report_access(begin); }
 #define PEST_ACCESSES(size) PEST_ACCESS(load, size) PEST_ACCESS(store, size)
 PEST_ACCESSES(1)
 PEST_ACCESSES(2)
-PEST_ACCESSES(4) PEST_ACCESSES(8) PEST_ACCESSES(16)
+PEST_ACCESSES(4)
+PEST_ACCESSES(8) PEST_ACCESSES(16)
 
 #define PEST_SET_SHADOW(byte)                                                                                \
     void __asan_set_shadow_##byte(void* shadow, std::size_t size) { std::memset(shadow, 0x##byte, size); }

@@ -5,6 +5,8 @@
 
 #include "runtime/worker/process.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace pest::worker {
@@ -53,22 +55,32 @@ inline void unpoison(const void* begin, std::size_t size) {
         shadow_of(begin)[size / granule] = static_cast<std::int8_t>(size % granule);
 }
 
-void check_access_fully(const void* begin, std::size_t size);
+// The shadow can be read for at least this many bytes past the end of any object.
+inline constexpr std::size_t shadow_margin = 8 * granule;
 
-// Ends the cell if any of these bytes may not be touched.
-inline void check_access(const void* begin, std::size_t size) {
-    if (size == 0 || !process.checked)
+[[noreturn]] void report_access(const void* begin);
+
+// Ends the cell if any of these bytes may not be touched. Sizes vary from call to call, so it looks at eight
+// granules at once, and branches as little as it can.
+[[gnu::always_inline]] inline void check_access(const void* begin, std::size_t size) {
+    if (size == 0)
         return;
-    const std::uintptr_t last = address_of(begin) + size - 1;
-    const std::int8_t* const first_shadow = shadow_of(begin);
-    const std::size_t whole = shadow_of(last) - first_shadow;
-    if (size <= 2 * granule) {
-        const std::int8_t tail = first_shadow[whole];
-        const bool head_clear = whole == 0 || (first_shadow[0] | first_shadow[whole - 1]) == 0;
-        if (head_clear && (tail == 0 || static_cast<std::int8_t>(last % granule) < tail))
-            return;
+    const std::uintptr_t last = address_of(begin) + std::min(size, user_space_end) - 1;
+    const std::int8_t* shadow = shadow_of(begin);
+    std::uint64_t eight = 0;
+    for (;; shadow += sizeof eight) {
+        std::memcpy(&eight, shadow, sizeof eight);
+        if (shadow_of(last) - shadow < 8) [[likely]]
+            break;
+        if (eight != 0)
+            report_access(begin);
     }
-    check_access_fully(begin, size);
+    const unsigned bits_before_last = 8 * (shadow_of(last) - shadow);
+    const auto tail = static_cast<std::int8_t>(eight >> bits_before_last);
+    const std::uint64_t before_last = eight & ((std::uint64_t{1} << bits_before_last) - 1);
+    const std::uint64_t tail_too_short = static_cast<std::int8_t>(last % granule) >= tail ? tail : 0;
+    if ((before_last | tail_too_short) != 0) [[unlikely]]
+        report_access(begin);
 }
 
 // Maps the shadow of the program, its libraries, the stack and the test, and poisons the globals' red zones.
@@ -87,7 +99,23 @@ bool admit_shadow(const void* address);
 // to do it themselves.
 void abandon_frames(char* stack_pointer, char* end = nullptr);
 
+extern std::size_t exposed_test_bytes;
+void expose_any_test(std::size_t size);
+
 // The test lies at the start of its zone, where all else is poisoned. This replaces the last one.
-void expose_test(std::size_t size);
+inline void expose_test(std::size_t size) {
+    static constexpr auto short_shadows = [] {
+        std::array<std::array<std::uint8_t, 8>, 8 * granule> shadows{};
+        for (std::size_t bytes = 0; bytes < shadows.size(); ++bytes)
+            for (std::size_t at = bytes / granule; at < 8; ++at)
+                shadows[bytes][at] =
+                    at * granule < bytes ? bytes % granule : static_cast<std::uint8_t>(Poison::test);
+        return shadows;
+    }();
+    if ((size | exposed_test_bytes) >= short_shadows.size())
+        return expose_any_test(size);
+    std::memcpy(shadow_of(input_address), short_shadows[size].data(), short_shadows[size].size());
+    exposed_test_bytes = size;
+}
 
 } // namespace pest::worker
