@@ -24,6 +24,22 @@ std::string cost_obstacle(const LocationFigures& figures, const AdviceLimits& li
     return checks > limits.checks ? fmt::format("an assertion would run {:.0f} times a test", checks) : "";
 }
 
+using Line = std::pair<std::size_t, int>;
+
+Line line_of(const Metamutant& metamutant, std::size_t location) {
+    const SourceSpan& span = metamutant.locations[location].span;
+    return {span.file, span.line};
+}
+
+bool initialises_with_plain_constant(const Location& location) {
+    const std::size_t start = location.text.find_first_of("={(");
+    if (location.kind != LocationKind::initialiser || start == std::string::npos)
+        return false;
+    const std::string_view value = trim(std::string_view(location.text).substr(start), "={}() \t\r\n");
+    return value.empty() || parse_number<double>(trim(value, "uUlLf")) ||
+           std::ranges::count(split_words("NULL nullptr false true '\\0' \"\""), value) > 0;
+}
+
 } // namespace
 
 std::string_view name_of(AdviceKind kind) {
@@ -57,6 +73,36 @@ std::vector<Advice> advise(const Metamutant& metamutant, const PieResult& result
         return std::tuple(entry.kind, propagation[entry.location], entry.location);
     });
     return advice;
+}
+
+std::vector<bool> mutants_on_advised_lines(const Metamutant& metamutant, const std::vector<Advice>& advice) {
+    std::set<Line> lines;
+    for (const Advice& entry : advice)
+        if (entry.kind != AdviceKind::test)
+            lines.insert(line_of(metamutant, entry.location));
+    std::vector<bool> chosen;
+    chosen.reserve(metamutant.mutants.size());
+    for (const Mutant& mutant : metamutant.mutants)
+        chosen.push_back(lines.contains(line_of(metamutant, mutant.location)));
+    return chosen;
+}
+
+void drop_idle_advice(std::vector<Advice>& advice, const Metamutant& metamutant, const PieResult& pie,
+                      const MutationResult& mutation) {
+    std::map<Line, bool> all_die;
+    for (std::size_t index = 0; index < mutation.outcomes.size(); ++index)
+        if (const MutantStatus status = mutation.outcomes[index].status; status < MutantStatus::equivalent)
+            all_die.try_emplace(line_of(metamutant, metamutant.mutants[index].location), true)
+                .first->second &= status == MutantStatus::killed;
+    std::erase_if(advice, [&](const Advice& entry) {
+        const Location& location = metamutant.locations[entry.location];
+        const auto& figures =
+            *std::ranges::lower_bound(pie.locations, entry.location, {}, &LocationFigures::location);
+        const bool defensive = figures.propagation && figures.propagation->value == 0 &&
+                               initialises_with_plain_constant(location);
+        return entry.kind != AdviceKind::test &&
+               (location.dead_store || defensive || all_die[line_of(metamutant, entry.location)]);
+    });
 }
 
 } // namespace pest

@@ -1,6 +1,7 @@
 // Where to add tests, assertions and inspections, after Voas and Miller.
 #pragma once
 
+#include "mutation/mutation.hpp"
 #include "pie/pie.hpp"
 
 namespace pest {
@@ -23,5 +24,13 @@ struct Advice {
 // It runs nothing, so `assertion` means that one can stand there, not that a predicate is known.
 std::vector<Advice> advise(const Metamutant& metamutant, const PieResult& result,
                            const AdviceLimits& limits = {});
+
+// By mutant: those on the lines of advice for reached code, which drop_idle_advice needs judged.
+std::vector<bool> mutants_on_advised_lines(const Metamutant& metamutant, const std::vector<Advice>& advice);
+
+// Takes out advice that would gain nothing: for a dead store, for a defensive initialiser, which is a plain
+// constant that no forced change showed in, and for a line whose mutants all die.
+void drop_idle_advice(std::vector<Advice>& advice, const Metamutant& metamutant, const PieResult& pie,
+                      const MutationResult& mutation);
 
 } // namespace pest

@@ -17,13 +17,26 @@ void AdviceRun::propose() {
     AdviceLimits limits = options_.limits;
     if (options_.comparing) // random placement needs a candidate at every place, masked or not
         limits.propagation = std::numeric_limits<double>::infinity();
+    std::vector<Advice> advised = advise(run_.metamutant, pie, options_.limits);
+    if (!options_.comparing) {
+        MutationAnalysis mutation(*run_.batch, run_.metamutant,
+                                  {.jobs = run_.jobs,
+                                   .proofs = Proofs::none,
+                                   .own_builds = false,
+                                   .chosen = mutants_on_advised_lines(run_.metamutant, advised)});
+        mutation.add();
+        drop_idle_advice(advised, run_.metamutant, pie, mutation.result());
+    }
+    std::erase_if(advised, [&](const Advice& advice) {
+        return !options_.wanted.empty() && !options_.wanted[advice.location];
+    });
     std::vector<std::size_t> locations;
-    for (const Advice& advice : advise(run_.metamutant, pie, limits))
+    for (const Advice& advice : options_.comparing ? advise(run_.metamutant, pie, limits) : advised)
         if (advice.kind == AdviceKind::assertion)
             locations.push_back(advice.location);
     candidates_ =
         propose_assertions(*run_.batch, run_.metamutant, locations, tests_.fresh, options_.seed, run_.jobs);
-    proposals = with_candidates(advise(run_.metamutant, pie, options_.limits), pie, candidates_);
+    proposals = with_candidates(advised, pie, candidates_);
     std::size_t asserted = 0;
     std::erase_if(proposals, [&](const Proposal& each) {
         return each.candidate && ++asserted > options_.most_assertions;

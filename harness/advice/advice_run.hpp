@@ -16,6 +16,7 @@ class AdviceRun {
         std::size_t most_assertions = SIZE_MAX;
         bool comparing = false; // compare_with_random will be called
         std::uint64_t seed = 0;
+        std::vector<bool> wanted; // by location; empty for all
     };
 
     // Finds `pie` on the choosing tests. The run needs sample_scope, and must outlive this.

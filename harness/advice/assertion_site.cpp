@@ -39,7 +39,9 @@ std::string assertion_obstacle(const Location& location) {
         return location.skipped;
     if (location.kind == LocationKind::predicate || location.kind == LocationKind::switch_condition)
         return "a condition stores no value to assert on";
-    if (location.kind == LocationKind::call)
+    if (location.kind == LocationKind::jump)
+        return "nothing can follow a jump";
+    if (location.kind == LocationKind::call || location.kind == LocationKind::overloaded_operator)
         return "a call stores no value to assert on";
     if (location.kind == LocationKind::return_value)
         return "nothing can follow a return";

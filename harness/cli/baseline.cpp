@@ -31,6 +31,9 @@ std::string place_of(const std::vector<StrategySpec>& strategies, std::size_t ro
 } // namespace
 
 void Baseline::check(const TargetRun& run, const Tests& tests) {
+    for (std::size_t test = 0; run.module.whole_program() && test < tests.size() && status_ != "0"; ++test)
+        if (run.batch->valid(test))
+            status_ = run.batch->oracle_answer(test).value;
     for (std::size_t test = 0; test < tests.size(); ++test)
         if (fails_on_original(*run.batch, tests, test) && ++failures_ <= most_named)
             first_failures_.push_back(fmt::format(
@@ -40,6 +43,11 @@ void Baseline::check(const TargetRun& run, const Tests& tests) {
 }
 
 void Baseline::report() const {
+    if (status_ && status_ != "0")
+        note(fmt::format(
+            "the original never exits with 0 (its last status is {}), and a mutant dies only if it answers "
+            "otherwise. A test program that passes or fails goes with --build-command and --test-command",
+            *status_));
     for (const std::string& failure : first_failures_)
         note(failure);
     if (failures_ > first_failures_.size())

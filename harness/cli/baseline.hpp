@@ -13,6 +13,7 @@ class Baseline {
 
   private:
     std::size_t failures_ = 0;
+    std::optional<std::string> status_; // a whole program's last exit status, until one is 0
     std::vector<std::string> first_failures_;
 };
 

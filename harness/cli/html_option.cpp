@@ -1,19 +1,16 @@
 #include "cli/html_option.hpp"
 
-#include "cli/target.hpp"
 #include "cli/views/output.hpp"
 #include "report/survey.hpp"
 
 namespace pest {
 namespace {
 
-void write_source_html(const Arguments& arguments, const TargetRun& run, std::optional<PieResult> pie,
+void write_source_html(const Arguments& arguments, const CodeView& code, std::optional<PieResult> pie,
                        std::optional<MutationResult> mutation) {
-    SourceReport source{run.target.module.name, run.target.strategies, run.metamutant, {},
-                        std::move(pie),         std::move(mutation)};
-    for (std::size_t file = 0; file < run.metamutant.sources.size(); ++file)
-        source.file_names.push_back(run.file_name(file));
-    save_report(arguments.required("html"), {.seed = run.seed, .sources = {std::move(source)}});
+    SourceReport source{code.title,      code.strategies, code.metamutant,
+                        code.file_names, std::move(pie),  std::move(mutation)};
+    save_report(arguments.required("html"), {.seed = arguments.seed(), .sources = {std::move(source)}});
 }
 
 } // namespace
@@ -34,14 +31,14 @@ void write_html(const Arguments& arguments, const std::vector<KillTable>& tables
     save_report(arguments.required("html"), report);
 }
 
-void write_html(const Arguments& arguments, const TargetRun& run, const PieResult& result) {
+void write_html(const Arguments& arguments, const CodeView& code, const PieResult& result) {
     if (arguments.has("html"))
-        write_source_html(arguments, run, result, {});
+        write_source_html(arguments, code, result, {});
 }
 
-void write_html(const Arguments& arguments, const TargetRun& run, const MutationResult& result) {
+void write_html(const Arguments& arguments, const CodeView& code, const MutationResult& result) {
     if (arguments.has("html"))
-        write_source_html(arguments, run, {}, result);
+        write_source_html(arguments, code, {}, result);
 }
 
 void write_html(const Arguments& arguments, const fs::path& result_folder) {

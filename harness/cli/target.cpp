@@ -1,6 +1,7 @@
 #include "cli/target.hpp"
 
 #include "base/text.hpp"
+#include "cli/views/output.hpp"
 #include "corpus/c_tokens.hpp"
 #include "corpus/module_files.hpp"
 #include "project/compile_commands.hpp"
@@ -20,6 +21,29 @@ fs::path add_target_file(Target& target, const std::string& name) {
     return file.path;
 }
 
+bool is_link_input(const std::string& word) {
+    const fs::path path = word;
+    return !word.starts_with('-') && fs::is_regular_file(path) &&
+           (path.extension() == ".a" || path.extension() == ".o" || path.extension() == ".so" ||
+            word.find(".so.") != word.npos);
+}
+
+// A source that another includes is not compiled by itself, and like a header is analysed only if it is
+// named.
+void set_included_sources_apart(Target& target) {
+    Program& program = target.module.oracle;
+    for (const SourceFile& included : included_headers(program)) {
+        const auto named = std::ranges::find(program.files, included.path, &SourceFile::path);
+        if (named != program.files.end() && program.files.size() > 1) {
+            program.headers.push_back(std::move(*named));
+            program.files.erase(named);
+        } else if (is_source_file(included.path) && !target.names.contains(included.path)) {
+            note(fmt::format("{} is included, and is analysed only if you name it",
+                             fs::proximate(included.path).string()));
+        }
+    }
+}
+
 void read_own_files(Target& target, const Arguments& arguments) {
     Program& program = target.module.oracle;
     for (const std::string& operand : arguments.operands) {
@@ -34,10 +58,14 @@ void read_own_files(Target& target, const Arguments& arguments) {
     for (const std::string& word : arguments.after_dashes) {
         if (!word.starts_with('-') && is_source_file(word) && (flags.empty() || flags.back() != "-include"))
             add_target_file(target, word);
+        else if (is_link_input(word) && (flags.empty() || flags.back() != "-Xlinker"))
+            flags.insert(flags.end(),
+                         {"-L" + fs::absolute(word).parent_path().string(), "-Xlinker", fs::absolute(word)});
         else
             flags.push_back(word);
     }
     program.flags = absolute_flags(std::move(flags), fs::current_path());
+    set_included_sources_apart(target);
     if (const auto build = arguments.text("build"))
         read_compile_commands(*build, program.files);
     choose_entry_point(program, arguments.text("function"));
@@ -71,7 +99,8 @@ const char* const target_description = "TARGET is a module, or a C or C++ FILE w
 std::vector<Option> target_options() {
     return std::vector<Option>{
                {"function", "NAME", "the function in FILE that takes the tests"},
-               {"build", "DIR", "or -p DIR: take each file's flags from DIR/compile_commands.json"}} +
+               {"build", "DIR",
+                "or -p DIR: a CMake build folder, or one with compile_commands.json for each file's flags"}} +
            test_options() + std::vector{jobs_option(), seed_option()};
 }
 

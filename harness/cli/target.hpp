@@ -1,6 +1,7 @@
 // TARGET: a module, or a function in a user's own files, with the tests to run on it.
 #pragma once
 
+#include "cli/code_view.hpp"
 #include "cli/test_options.hpp"
 #include "generate/test_stream.hpp"
 
@@ -30,12 +31,8 @@ class TargetRun : public AnalysisRun {
     // an Error if no test was valid.
     void for_each_batch(const std::string& label, const BatchUse& use);
 
-    std::string file_name(std::size_t source) const; // of Metamutant::sources
-    std::string
-    place(const SourceSpan& span) const; // LINE:COLUMN, after the file's name if there are several
+    CodeView view() const;
 
-    // How many locations are instrumented, and a table of the others; notes, unless the format is `table`.
-    void report_skipped(Format format) const;
     // Throws an Error if these were all the valid tests.
     void report_unstable(std::uint64_t unstable) const;
 

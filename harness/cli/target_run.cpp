@@ -34,6 +34,8 @@ class TimeEstimate {
 MetamutantOptions for_target(MetamutantOptions options, const Target& target, unsigned jobs) {
     options.jobs = jobs;
     options.only = target.analysed;
+    options.all_constructs =
+        target.module.folder.empty(); // a module keeps the locations that its results count
     return options;
 }
 
@@ -64,37 +66,11 @@ void TargetRun::for_each_batch(const std::string& label, const BatchUse& use) {
     require_valid_test();
 }
 
-std::string TargetRun::file_name(std::size_t source) const {
-    return target.names.at(metamutant.sources[source].path);
-}
-
-std::string TargetRun::place(const SourceSpan& span) const {
-    const std::string file = metamutant.sources[span.file].path.filename();
-    return fmt::format("{}{}:{}", metamutant.sources.size() > 1 ? file + ":" : "", span.line, span.column);
-}
-
-void TargetRun::report_skipped(Format format) const {
-    std::map<std::string, std::vector<std::string>> places; // by reason
-    std::size_t skipped = 0;
-    for (const Location& location : metamutant.locations)
-        if (!location.skipped.empty()) {
-            places[location.skipped].push_back(place(location.span));
-            ++skipped;
-        }
-    if (skipped == 0)
-        return;
-    const std::string heading =
-        fmt::format("{} of {} not instrumented", skipped, counted(metamutant.locations.size(), "location"));
-    Table table{{{.name = "skipped because", .wraps = true}, {.name = "at", .wraps = true}}};
-    for (const auto& [reason, list] : places) {
-        table.add({reason, join(list, " ")});
-        if (format != Format::table)
-            note(fmt::format("skipped {}: {}", join(list, " "), reason));
-    }
-    if (format == Format::table)
-        print("\n" + paint(heading, Style::bold) + "\n" + render(table, format, output_screen()));
-    else
-        note(heading);
+CodeView TargetRun::view() const {
+    CodeView view{metamutant, module.name, {}, target.strategies, module.whole_program()};
+    for (const SourceFile& source : metamutant.sources)
+        view.file_names.push_back(target.names.at(source.path));
+    return view;
 }
 
 void TargetRun::report_unstable(std::uint64_t unstable) const {

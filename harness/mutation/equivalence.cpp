@@ -14,6 +14,7 @@ namespace {
 constexpr const char* same_code_proof = "identical optimised code";
 constexpr std::string_view copy_prefix = "pest_copy_";
 constexpr std::size_t least_copies_per_compile = 16;
+constexpr std::size_t most_copied_bytes = 512U << 10U; // in one compile, whose memory grows with them
 
 std::string optimised_file(const Program& program, SourceFile file,
                            const std::vector<std::string>& more_flags) {
@@ -119,14 +120,20 @@ void prove_by_copies(const Metamutant& metamutant, std::map<std::size_t, std::st
                      unsigned jobs) {
     std::vector<std::vector<std::size_t>> groups;
     const std::size_t group_size = std::max(least_copies_per_compile, (proofs.size() + jobs - 1) / jobs);
+    std::size_t copied_bytes = 0; // in the last group
     for (const auto& [index, proof] : proofs) {
         const Mutant& mutant = metamutant.mutants[index];
         if (!proof.empty() ||
             metamutant.functions[metamutant.locations[mutant.location].function].name_end == 0)
             continue;
-        if (groups.empty() || groups.back().size() == group_size ||
-            metamutant.mutants[groups.back().front()].span.file != mutant.span.file)
+        const SourceSpan& function =
+            metamutant.functions[metamutant.locations[mutant.location].function].span;
+        copied_bytes += function.end - function.begin;
+        if (groups.empty() || groups.back().size() == group_size || copied_bytes > most_copied_bytes ||
+            metamutant.mutants[groups.back().front()].span.file != mutant.span.file) {
             groups.emplace_back();
+            copied_bytes = function.end - function.begin;
+        }
         groups.back().push_back(index);
     }
     parallel_for(groups.size(), jobs, [&](std::size_t group, unsigned) {

@@ -23,11 +23,25 @@ bool may_read_errno(const Program& program) {
     return std::ranges::any_of(program.files, mentions) || std::ranges::any_of(program.headers, mentions);
 }
 
+// One file with the code of all, if they can be compiled so. It shows every instantiation of a template.
+std::optional<SourceFile> joined_file(const std::vector<const SourceFile*>& files) {
+    SourceFile joined = *files.front();
+    for (const SourceFile* file : std::span(files).subspan(1)) {
+        if (file->flags != joined.flags || is_c(*file) != is_c(joined) || !fs::exists(file->path) ||
+            read_file(file->path) != file->text)
+            return std::nullopt;
+        joined.text += fmt::format("\n#include \"{}\"\n", file->path.string());
+    }
+    return joined;
+}
+
 // A header is listed as the first file that includes it sees it.
 Listing list_source(const Program& program, const SourceFile& source, const MetamutantOptions& options) {
     std::vector<std::string> arguments;
     if (options.sample_scope)
         arguments.emplace_back("--scope");
+    if (options.all_constructs)
+        arguments.emplace_back("--all-constructs");
     if (may_read_errno(program))
         arguments.emplace_back("--errno");
     std::string bytes;
@@ -39,9 +53,15 @@ Listing list_source(const Program& program, const SourceFile& source, const Meta
         for (const SourceFile& file : program.files)
             if (!run_clang_tool("metamutant", arguments, program, file).empty())
                 includers.push_back(&file);
+        try {
+            if (const auto joined = includers.size() > 1 ? joined_file(includers) : std::nullopt)
+                bytes = run_clang_tool("metamutant", arguments, program, *joined);
+        } catch (const CompileError&) { // their names clash
+            bytes.clear();
+        }
         if (includers.size() > 1)
             arguments.emplace_back("--shared");
-        if (!includers.empty())
+        if (!includers.empty() && bytes.empty())
             bytes = run_clang_tool("metamutant", arguments, program, *includers.front());
     }
     Listing listing;
@@ -85,56 +105,6 @@ std::string without_spaces(std::string_view text) {
     std::string packed(text);
     std::erase_if(packed, [](char c) { return white_space.find(c) != white_space.npos; });
     return packed;
-}
-
-void name_mutants(Metamutant& metamutant) {
-    std::unordered_map<std::uint64_t, std::size_t> repeats;
-    const auto unique = [&](Hash hash) { return hash.add(repeats[hash.number()]++); };
-    for (const Location& location : metamutant.locations) {
-        const Hash place = unique(Hash()
-                                      .add(metamutant.sources[location.span.file].path.filename().string())
-                                      .add(metamutant.functions[location.function].name)
-                                      .add(without_spaces(location.text)));
-        for (Mutant& mutant :
-             std::span(metamutant.mutants).subspan(location.first_mutant, location.mutant_count)) {
-            const std::string before = location.text.substr(0, mutant.span.begin - location.span.begin);
-            const Hash edit =
-                Hash(place).add(without_spaces(before).size()).add(without_spaces(mutant.original));
-            mutant.id = "m" + unique(Hash(edit).add(without_spaces(mutant.replacement))).hex().substr(0, 11);
-        }
-    }
-}
-
-// The instrumented locations on the lines that Clang complains of. A function that had to run at compile
-// time is left alone as a whole.
-std::map<std::size_t, std::string> blamed_locations(const Metamutant& metamutant,
-                                                    std::string_view diagnostics) {
-    std::map<std::size_t, std::string> blamed;
-    std::map<std::size_t, std::string> constant;
-    for (const std::string_view line : split_lines(diagnostics)) {
-        const std::size_t error = line.find(": error: ");
-        const bool needs_constant = line.find(": note: initializer of '__pest_key'") != line.npos ||
-                                    line.find(": note: non-constexpr function '__pest_") != line.npos;
-        if (error == line.npos && !needs_constant)
-            continue;
-        for (std::size_t index = 0; index < metamutant.locations.size(); ++index) {
-            const Location& location = metamutant.locations[index];
-            const std::string name = metamutant.sources[location.span.file].path.filename().string() + ":";
-            const std::size_t at = line.find(name);
-            if (!location.skipped.empty() || at == line.npos ||
-                (at > 0 && line[at - 1] != '/' && line[at - 1] != ' '))
-                continue;
-            const std::string_view rest = line.substr(at + name.size());
-            const int number = parse_number<int>(rest.substr(0, rest.find(':'))).value_or(0);
-            const SourceSpan& span =
-                needs_constant ? metamutant.functions[location.function].span : location.span;
-            if (number >= span.line && number <= span.end_line && needs_constant)
-                constant.emplace(index, compile_time_reason);
-            else if (number >= span.line && number <= span.end_line)
-                blamed.emplace(index, fmt::format("its probes do not compile: {}", line.substr(error + 9)));
-        }
-    }
-    return constant.empty() ? blamed : constant;
 }
 
 Subject compile_metamutant(const Module& module, const Metamutant& metamutant) {
@@ -191,8 +161,57 @@ void build_what_compiles(const Module& module, Metamutant& metamutant) {
 
 } // namespace
 
+void name_mutants(Metamutant& metamutant) {
+    std::unordered_map<std::uint64_t, std::size_t> repeats;
+    const auto unique = [&](Hash hash) { return hash.add(repeats[hash.number()]++); };
+    for (const Location& location : metamutant.locations) {
+        const Hash place = unique(Hash()
+                                      .add(metamutant.sources[location.span.file].path.filename().string())
+                                      .add(metamutant.functions[location.function].name)
+                                      .add(without_spaces(location.text)));
+        for (Mutant& mutant :
+             std::span(metamutant.mutants).subspan(location.first_mutant, location.mutant_count)) {
+            const std::string before = location.text.substr(0, mutant.span.begin - location.span.begin);
+            const Hash edit =
+                Hash(place).add(without_spaces(before).size()).add(without_spaces(mutant.original));
+            mutant.id = "m" + unique(Hash(edit).add(without_spaces(mutant.replacement))).hex().substr(0, 11);
+        }
+    }
+}
+
+std::map<std::size_t, std::string> blamed_locations(const Metamutant& metamutant,
+                                                    std::string_view diagnostics) {
+    std::map<std::size_t, std::string> blamed;
+    std::map<std::size_t, std::string> constant;
+    for (const std::string_view line : split_lines(diagnostics)) {
+        const std::size_t error = line.find(": error: ");
+        const bool needs_constant = line.find(": note: initializer of '__pest_key'") != line.npos ||
+                                    line.find(": note: non-constexpr function '__pest_") != line.npos;
+        if (error == line.npos && !needs_constant)
+            continue;
+        for (std::size_t index = 0; index < metamutant.locations.size(); ++index) {
+            const Location& location = metamutant.locations[index];
+            const std::string name = metamutant.sources[location.span.file].path.filename().string() + ":";
+            const std::size_t at = line.find(name);
+            if (!location.skipped.empty() || at == line.npos ||
+                (at > 0 && line[at - 1] != '/' && line[at - 1] != ' '))
+                continue;
+            const std::string_view rest = line.substr(at + name.size());
+            const int number = parse_number<int>(rest.substr(0, rest.find(':'))).value_or(0);
+            const SourceSpan& span =
+                needs_constant ? metamutant.functions[location.function].span : location.span;
+            if (number >= span.line && number <= span.end_line && needs_constant)
+                constant.emplace(index, compile_time_reason);
+            else if (number >= span.line && number <= span.end_line)
+                blamed.emplace(index, fmt::format("its probes do not compile: {}", line.substr(error + 9)));
+        }
+    }
+    return constant.empty() ? blamed : constant;
+}
+
 std::string_view name_of(LocationKind kind) {
-    constexpr std::array names{"assignment", "initialiser", "predicate", "switch", "call", "return"};
+    constexpr std::array names{"assignment", "initialiser", "predicate", "switch",
+                               "call",       "return",      "jump",      "operator"};
     return names[static_cast<std::size_t>(kind)];
 }
 

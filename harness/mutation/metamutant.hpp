@@ -11,9 +11,10 @@ std::string_view name_of(MutationOperator kind);
 
 struct MetamutantOptions {
     unsigned jobs = 1;
-    bool sample_scope = false;  // let Observer::sample see the variables in scope
-    std::vector<fs::path> only; // the files to instrument; empty for all
-    bool light = false;         // see light_build and optimise_for
+    bool sample_scope = false;   // let Observer::sample see the variables in scope
+    std::vector<fs::path> only;  // the files to instrument; empty for all
+    bool all_constructs = false; // also jumps, default member initialisers and overloaded operators
+    bool light = false;          // see light_build and optimise_for
 };
 
 // The listings of all its sources, end to end: `functions`, `locations` in source order, and `mutants`.
@@ -38,6 +39,13 @@ void leave_alone(const Module& module, Metamutant& metamutant, const std::vector
 
 // Builds a light one again, optimised, if tests on which the oracle takes so many steps would repay that.
 void optimise_for(const Module& module, Metamutant& metamutant, std::uint64_t oracle_steps);
+
+void name_mutants(Metamutant& metamutant); // gives each its id
+
+// The instrumented locations on the lines that Clang complains of, each with the reason to skip it. A
+// function that had to run at compile time is left alone as a whole.
+std::map<std::size_t, std::string> blamed_locations(const Metamutant& metamutant,
+                                                    std::string_view diagnostics);
 
 // The whole file that holds the mutant, and the whole program with that file.
 std::string mutated_text(const Metamutant& metamutant, const Mutant& mutant);

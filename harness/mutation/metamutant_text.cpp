@@ -7,37 +7,41 @@
 namespace pest {
 namespace {
 
-// It includes nothing and defines only reserved names, so it can stand before any file, in any standard.
-constexpr std::string_view hook_declarations = R"(#ifndef __pest_declared
-#define __pest_declared
-extern unsigned char __pest_switches[];
-#ifdef __cplusplus
+// These include nothing and define only reserved names, so they can stand before any file, in any standard.
+constexpr std::string_view cast_declarations = R"(#ifdef __cplusplus
 extern "C++" {
 template <class __T> __attribute__((__always_inline__)) inline __T __pest_as(unsigned long __b) { return (__T)__b; }
 template <> inline double __pest_as<double>(unsigned long __b) { return __builtin_bit_cast(double, __b); }
 template <> inline float __pest_as<float>(unsigned long __b) { return (float)__builtin_bit_cast(double, __b); }
 }
-extern "C" {
+#endif
+)";
+
+// Its fields are the visibility of the probes, and the storage class of their variables.
+constexpr std::string_view probe_declarations = R"(#ifdef __cplusplus
+extern "C" {{
 #endif
 #pragma GCC visibility push(hidden)
 extern const unsigned char __pest_key;
-extern unsigned __pest_wanted;
-extern unsigned long __pest_evaluated, __pest_previous;
+extern unsigned char __pest_visits[];
+#pragma GCC visibility pop
+#pragma GCC visibility push({0})
+extern {1} unsigned __pest_wanted;
+extern {1} unsigned long __pest_evaluated, __pest_previous;
 unsigned long __pest_enter(unsigned, ...) __attribute__((__cold__, __nothrow__));
 int __pest_put(unsigned long, ...) __attribute__((__cold__, __nothrow__));
 int __pest_reach(unsigned) __attribute__((__cold__, __nothrow__));
 #pragma GCC visibility pop
 #ifdef __cplusplus
-}
+}}
 #endif
-#endif
-#line 1
 )";
 
 class HookWriter {
   public:
-    HookWriter(const Metamutant& metamutant, std::size_t file)
-        : source_(metamutant.sources[file].text), switches_(metamutant.locations.size()) {
+    HookWriter(const Metamutant& metamutant, std::size_t file, HookNames names)
+        : source_(metamutant.sources[file].text), names_(std::move(names)),
+          switches_(metamutant.locations.size()) {
         for (const Hook& hook : metamutant.hooks)
             if (const Location& location = metamutant.locations[hook.location];
                 location.span.file == file && location.skipped.empty())
@@ -47,7 +51,6 @@ class HookWriter {
     }
 
     std::string text() {
-        written_ = hook_declarations;
         write_source(source_.size() - without_bom(source_).size(), source_.size(), 0);
         return std::move(written_);
     }
@@ -96,17 +99,17 @@ class HookWriter {
                 write_source(part.begin, part.end,
                              part.kind == HookPart::Kind::source ? first : hooks_.size());
             } else {
-                written_ +=
-                    part.kind == HookPart::Kind::text ? part.text
-                    : part.kind == HookPart::Kind::guard
-                        ? guard(hook)
-                        : std::to_string(part.kind == HookPart::Kind::island ? part.begin : hook.location);
+                written_ += part.kind == HookPart::Kind::text    ? part.text
+                            : part.kind == HookPart::Kind::guard ? guard(hook)
+                            : part.kind == HookPart::Kind::island
+                                ? names_.island_offset + std::to_string(part.begin)
+                                : names_.location_offset + std::to_string(hook.location);
             }
         }
     }
 
-    static std::string guard(const Hook& hook) {
-        return fmt::format("__pest_key==__pest_switches[{}]", hook.location);
+    std::string guard(const Hook& hook) const {
+        return fmt::format("__pest_key=={}[{}]", names_.switches, hook.location);
     }
 
     std::size_t line_of(std::size_t at) const {
@@ -120,15 +123,12 @@ class HookWriter {
     }
 
     std::string_view source_;
+    HookNames names_;
     std::vector<const Hook*> hooks_;
     std::vector<Switch> switches_;
     std::vector<std::size_t> line_ends_;
     std::string written_;
 };
-
-template <class T> void append_table(std::string& bytes, const std::vector<T>& table) {
-    bytes.append(reinterpret_cast<const char*>(table.data()), table.size() * sizeof(T));
-}
 
 // It stands first, so that what follows the program's own globals is what would without it.
 std::string switches_definition(const Metamutant& metamutant) {
@@ -176,11 +176,25 @@ Program with_source(Program program, const SourceFile& source, std::string text)
     return program;
 }
 
+std::string hooked_text(const Metamutant& metamutant, std::size_t file, HookNames names) {
+    return HookWriter(metamutant, file, std::move(names)).text();
+}
+
+std::string shared_probe_declarations() {
+    return std::string(cast_declarations) +
+           fmt::format(probe_declarations, "default",
+                       "__thread __attribute__((__tls_model__(\"initial-exec\")))");
+}
+
 Program instrumented_program(const Metamutant& metamutant) {
+    const std::string declarations =
+        fmt::format("#ifndef __pest_declared\n#define __pest_declared\nextern unsigned char "
+                    "__pest_switches[];\n{}{}#endif\n#line 1\n",
+                    cast_declarations, fmt::format(probe_declarations, "hidden", ""));
     Program program = metamutant.program;
     for (std::size_t file = 0; file < metamutant.sources.size(); ++file)
-        program =
-            with_source(std::move(program), metamutant.sources[file], HookWriter(metamutant, file).text());
+        program = with_source(std::move(program), metamutant.sources[file],
+                              declarations + hooked_text(metamutant, file));
     std::string& first = program.files.front().text;
     first = switches_definition(metamutant).append(without_bom(first)) + table_definition(metamutant);
     return program;

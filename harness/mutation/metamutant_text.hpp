@@ -5,6 +5,23 @@
 
 namespace pest {
 
+// What hooks call the array of switches, and what they put before an island's and a location's number.
+struct HookNames {
+    std::string switches = "__pest_switches";
+    std::string island_offset;
+    std::string location_offset;
+};
+
+// One source with the hooks of every location that is not skipped. Its lines keep their numbers.
+std::string hooked_text(const Metamutant& metamutant, std::size_t file, HookNames names = {});
+
+// What hooks need if the probes are in a shared library and serve several threads.
+std::string shared_probe_declarations();
+
+template <class T> void append_table(std::string& bytes, const std::vector<T>& table) {
+    bytes.append(reinterpret_cast<const char*>(table.data()), table.size() * sizeof(T));
+}
+
 // The program with the hooks of every location that is not skipped, and the tables.
 Program instrumented_program(const Metamutant& metamutant);
 

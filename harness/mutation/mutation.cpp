@@ -2,7 +2,6 @@
 // are run. Rounds start small, since most mutants die at once and need not be watched after that.
 #include "mutation/mutation.hpp"
 
-#include "base/new_folder.hpp"
 #include "mutation/observers.hpp"
 #include "statistics/subsumption.hpp"
 
@@ -68,7 +67,7 @@ struct MutationAnalysis::State {
 
     bool open(std::size_t mutant) const {
         const MutantOutcome& outcome = result.outcomes[mutant];
-        return outcome.status != MutantStatus::uncompilable && (options.full || !outcome.first_kill);
+        return outcome.status < MutantStatus::uncompilable && (options.full || !outcome.first_kill);
     }
 
     void observe(Round& round);
@@ -223,6 +222,9 @@ MutationAnalysis::MutationAnalysis(const Batch& batch, Metamutant& metamutant, M
     if (state_->options.full)
         fresh.tests_failed = 0;
     state_->result.outcomes.assign(metamutant.mutants.size(), fresh);
+    for (std::size_t mutant = 0; mutant < state_->options.chosen.size(); ++mutant)
+        if (!state_->options.chosen[mutant])
+            state_->result.outcomes[mutant].status = MutantStatus::ignored;
 }
 
 MutationAnalysis::~MutationAnalysis() = default;
@@ -253,7 +255,7 @@ MutationResult MutationAnalysis::result() {
     std::vector<std::size_t> alive;
     for (std::size_t mutant = 0; mutant < result.outcomes.size(); ++mutant) {
         MutantOutcome& outcome = result.outcomes[mutant];
-        if (outcome.status == MutantStatus::uncompilable)
+        if (outcome.status >= MutantStatus::uncompilable)
             continue;
         const bool ran = state.reached[state.metamutant.mutants[mutant].location] || outcome.weakly_killed ||
                          state.alone(mutant);
@@ -272,48 +274,6 @@ MutationResult MutationAnalysis::result() {
             result.outcomes[alive[item]].proof = proofs[item];
         }
     return result;
-}
-
-std::string_view name_of(MutantStatus status) {
-    constexpr std::array names{"killed", "survived", "unreached", "equivalent", "uncompilable"};
-    return names[static_cast<std::size_t>(status)];
-}
-
-std::size_t MutationResult::count(MutantStatus status) const {
-    return std::ranges::count(outcomes, status, &MutantOutcome::status);
-}
-
-Share MutationResult::score() const {
-    const std::size_t killed = count(MutantStatus::killed);
-    return {killed, killed + count(MutantStatus::survived) + count(MutantStatus::unreached)};
-}
-
-Share MutationResult::weak_score() const {
-    const auto counts = [](const MutantOutcome& each) {
-        return each.weakly_killed && each.status != MutantStatus::equivalent;
-    };
-    return {static_cast<std::uint64_t>(std::ranges::count_if(outcomes, counts)), score().trials};
-}
-
-void export_mutants(const Metamutant& metamutant, const MutationResult& result, const fs::path& out) {
-    NewFolder folder(out, NewFolder::IfFilled::update);
-    const auto path_of = [&](const Mutant& mutant) {
-        const SourceFile& source = metamutant.sources[mutant.span.file];
-        const bool header =
-            std::ranges::count(metamutant.program.headers, source.path, &SourceFile::path) > 0;
-        return folder.path() / (mutant.id + (header         ? source.path.extension().string()
-                                             : is_c(source) ? ".c"
-                                                            : ".cpp"));
-    };
-    for (const Mutant& mutant : metamutant.mutants)
-        if (fs::exists(path_of(mutant)) && read_file(path_of(mutant)) != mutated_text(metamutant, mutant))
-            fail("{} is there already, with other content; export to an empty folder",
-                 path_of(mutant).string());
-    for (std::size_t index = 0; index < result.outcomes.size(); ++index)
-        if (result.outcomes[index].status != MutantStatus::uncompilable)
-            write_file(path_of(metamutant.mutants[index]),
-                       mutated_text(metamutant, metamutant.mutants[index]));
-    folder.keep();
 }
 
 } // namespace pest

@@ -20,14 +20,6 @@ constexpr std::size_t forced_cells_in_one_run = std::size_t{1} << 15U;
 constexpr unsigned homogeneous_changes = 20;
 constexpr std::size_t named_changes = 3;
 
-std::vector<std::string> change_names(Forcing forcing) {
-    if (forcing == Forcing::number)
-        return {"+1", "-1", "other"};
-    if (forcing == Forcing::none)
-        return {};
-    return {forcing == Forcing::negation ? "negate" : "skip"};
-}
-
 struct MaskedCell {
     Cell cell;
     unsigned change = 0;
@@ -92,6 +84,14 @@ std::string sampled_text(Scalar::Kind kind, SampledValue value) {
 }
 
 } // namespace
+
+std::vector<std::string> change_names(Forcing forcing) {
+    if (forcing == Forcing::number)
+        return {"+1", "-1", "other"};
+    if (forcing == Forcing::none)
+        return {};
+    return {forcing == Forcing::negation ? "negate" : "skip"};
+}
 
 struct PieAnalysis::State {
     const Batch& batch;

@@ -24,6 +24,8 @@ struct MutantInfection {
     std::string proof;      // if not empty, why it is equivalent
 };
 
+std::vector<std::string> change_names(Forcing forcing); // of the changes that propagation is the mean of
+
 struct ChangePropagation {
     std::string name; // +1, -1, other, negate or skip
     Share tests;      // of those that reach the location

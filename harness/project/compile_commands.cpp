@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "corpus/c_tokens.hpp"
+#include "corpus/module_files.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -36,6 +37,12 @@ void add_meaningful_flags(const std::vector<std::string>& words, const fs::path&
             std::string listed = read_file(folder / word.substr(1));
             std::ranges::replace(listed, '\n', ' ');
             add_meaningful_flags(command_words(listed, folder / word.substr(1)), folder, flags);
+        } else if (word == "-Xclang" && at + 3 < words.size() && words[at + 1] == "-include" &&
+                   words[at + 2] == word) {
+            flags.insert(flags.end(), {"-include", words[at += 3]});
+        } else if (word.starts_with("-Wp,")) {
+            const std::vector<std::string_view> passed = split(std::string_view(word).substr(4), ',');
+            add_meaningful_flags({passed.begin(), passed.end()}, folder, flags);
         } else if (word == "-o" || word == "-Xclang" || word == "-include-pch" || word == "-MF") {
             ++at;
         } else if (std::ranges::count(meaningful_with_value, word) > 0 && at + 1 < words.size()) {
@@ -45,6 +52,23 @@ void add_meaningful_flags(const std::vector<std::string>& words, const fs::path&
             flags.push_back(word);
         }
     }
+}
+
+// By the compiler's name, as in arm-none-eabi-gcc, or by Clang's option.
+bool is_for_another_processor(const std::vector<std::string>& words) {
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        const std::string name = fs::path(words[at]).filename();
+        const bool prefixed = at < 2 && !words[at].starts_with('-') && !is_source_file(name) &&
+                              std::ranges::count(name, '-') >= 2;
+        const std::string target = words[at].starts_with("--target=")                ? words[at].substr(9)
+                                   : words[at] == "-target" && at + 1 < words.size() ? words[at + 1]
+                                   : prefixed                                        ? name
+                                                                                     : "x86_64";
+        if (!target.starts_with("x86_64") || words[at].starts_with("-march=arm") ||
+            words[at].starts_with("-march=rv"))
+            return true;
+    }
+    return false;
 }
 
 } // namespace
@@ -69,10 +93,12 @@ void read_compile_commands(const fs::path& build, std::vector<SourceFile>& files
                      "of -p",
                      path.string(), file.path.string());
             std::vector<std::string> flags;
-            add_meaningful_flags(entry->contains("arguments")
-                                     ? entry->at("arguments").get<std::vector<std::string>>()
-                                     : command_words(entry->at("command").get<std::string>(), path),
-                                 folder_of(*entry), flags);
+            const auto words = entry->contains("arguments")
+                                   ? entry->at("arguments").get<std::vector<std::string>>()
+                                   : command_words(entry->at("command").get<std::string>(), path);
+            add_meaningful_flags(words, folder_of(*entry), flags);
+            if (is_for_another_processor(words))
+                std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-m"); });
             file.flags = absolute_flags(std::move(flags), folder_of(*entry));
         }
     } catch (const nlohmann::json::exception& error) {

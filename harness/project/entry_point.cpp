@@ -1,6 +1,7 @@
 #include "project/entry_point.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "compile/cache.hpp"
 #include "corpus/c_tokens.hpp"
 
@@ -27,6 +28,22 @@ SourceFile fuzzer_start_file() {
     return {cached(Hash().add(fuzzer_start), write) / "start.c", fuzzer_start};
 }
 
+// A test framework's header or library may have it.
+bool may_get_main_elsewhere(const Program& program) {
+    const auto asks_for_it = [](const SourceFile& file) {
+        return std::ranges::any_of(c_tokens(file.text),
+                                   [](std::string_view token) { return token.ends_with("_MAIN"); });
+    };
+    const auto defines_it = [](const SourceFile& header) { return defines_function(header.text, "main"); };
+    const auto may_link_it = [](const std::string& flag) {
+        return flag == "-Xlinker" ||
+               ((flag.starts_with("-l") || flag.starts_with("-D")) && lower_case(flag).ends_with("main"));
+    };
+    return std::ranges::any_of(program.files, asks_for_it) ||
+           std::ranges::any_of(included_headers(program), defines_it) ||
+           std::ranges::any_of(program.flags, may_link_it);
+}
+
 // Moves the file that defines the function to the front.
 void choose_function(Program& program, const std::optional<std::string>& asked) {
     const auto defining = [&](std::string_view name) {
@@ -42,10 +59,10 @@ void choose_function(Program& program, const std::optional<std::string>& asked) 
             std::rotate(program.files.begin(), file, file + 1);
             return;
         }
-    if (!asked)
+    if (!asked && !may_get_main_elsewhere(program))
         fail("{} has no main() and is no libFuzzer target; say which function to test with --function NAME",
              program.files.front().path.filename().string());
-    program.function = *asked; // a macro or a header may define it
+    program.function = asked.value_or("main"); // a macro or a header may define it
 }
 
 } // namespace

@@ -1,14 +1,20 @@
 #include "report/sarif.hpp"
 
+#include "base/hash.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
+#include "project/changed_lines.hpp"
+#include "project/project.hpp"
 #include "report/json.hpp"
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 namespace pest {
 namespace {
+
+constexpr std::size_t most_sarif_results = 5000; // GitHub shows no more
 
 std::string uri_path(const fs::path& path) {
     std::string uri;
@@ -57,50 +63,145 @@ OrderedJson sarif_fix(const SourceFile& source, const OrderedJson& artifact, con
     return fix;
 }
 
-OrderedJson sarif_result(const Metamutant& metamutant, const Proposal& proposal, std::size_t rank,
-                         const fs::path& root) {
-    const Advice& advice = proposal.advice;
-    const SourceSpan& span = metamutant.locations[advice.location].span;
-    const SourceFile& source = metamutant.sources[span.file];
-    const OrderedJson artifact{{"uri", uri_path(source.path.lexically_relative(root))},
-                               {"uriBaseId", "SRCROOT"}};
-    std::string action = advice.kind == AdviceKind::test ? "Add a test" : "Inspect this";
-    if (proposal.candidate)
-        action = "Candidate assert(" + proposal.candidate->assertion.predicate + ")";
-    OrderedJson result{{"ruleId", name_of(advice.kind)},
-                       {"ruleIndex", static_cast<int>(advice.kind)},
-                       {"level", "note"},
-                       {"message", sarif_message(action + ": " + advice.reason + ".")},
-                       {"properties", {{"rank", rank}}}};
+struct SarifRule {
+    std::string_view id;
+    std::string_view summary;
+    std::string_view help;
+    std::string_view level = "note";
+};
+
+class SarifLog {
+  public:
+    SarifLog(const Metamutant& metamutant, std::vector<SarifRule> rules);
+
+    // `identity` stays the same while the finding does, wherever its code moves.
+    OrderedJson& add(std::size_t rule, const std::string& message, const SourceSpan& span,
+                     const std::string& identity);
+    OrderedJson artifact(const SourceSpan& span) const;
+    std::size_t size() const { return results_.size(); }
+    std::string text() const;
+
+  private:
+    const Metamutant& metamutant_;
+    std::vector<SarifRule> rules_;
+    fs::path root_;
+    OrderedJson results_ = OrderedJson::array();
+    std::map<std::string, std::size_t> identities_;
+};
+
+SarifLog::SarifLog(const Metamutant& metamutant, std::vector<SarifRule> rules)
+    : metamutant_(metamutant), rules_(std::move(rules)), root_(source_root(metamutant)) {
+    const auto repository = repository_root(metamutant.sources.front().path.parent_path());
+    const auto holds = [&](const SourceFile& source) {
+        return repository && is_within(source.path, *repository);
+    };
+    if (repository && std::ranges::all_of(metamutant.sources, holds))
+        root_ = *repository;
+}
+
+OrderedJson SarifLog::artifact(const SourceSpan& span) const {
+    return {{"uri", uri_path(metamutant_.sources[span.file].path.lexically_relative(root_))},
+            {"uriBaseId", "SRCROOT"}};
+}
+
+OrderedJson& SarifLog::add(std::size_t rule, const std::string& message, const SourceSpan& span,
+                           const std::string& identity) {
+    OrderedJson result{
+        {"ruleId", rules_[rule].id},
+        {"ruleIndex", rule},
+        {"level", rules_[rule].level},
+        {"message", sarif_message(message)},
+        {"properties", {{"rank", results_.size() + 1}}},
+        {"partialFingerprints",
+         {{"primaryLocationLineHash", fmt::format("{}:{}", identity, ++identities_[identity])}}}};
     result["locations"][0]["physicalLocation"] = {
-        {"artifactLocation", artifact}, {"region", sarif_region(source.text, span.begin, span.end)}};
-    if (proposal.candidate)
-        result["fixes"][0] = sarif_fix(source, artifact, proposal.candidate->assertion);
-    return result;
+        {"artifactLocation", artifact(span)},
+        {"region", sarif_region(metamutant_.sources[span.file].text, span.begin, span.end)}};
+    return results_.emplace_back(std::move(result));
 }
 
-OrderedJson sarif_rule(AdviceKind kind, std::string_view description) {
-    return {{"id", name_of(kind)}, {"shortDescription", sarif_message(description)}};
-}
-
-} // namespace
-
-std::string sarif_report(const Metamutant& metamutant, const std::vector<Proposal>& proposals,
-                         const fs::path& root) {
+std::string SarifLog::text() const {
     OrderedJson log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
     OrderedJson& run = log["runs"][0];
     run["tool"]["driver"] = {{"name", "PEST"}, {"version", pest_version()}};
-    run["tool"]["driver"]["rules"] = {
-        sarif_rule(AdviceKind::test, "No test reaches this code."),
-        sarif_rule(AdviceKind::assertion,
-                   "The answer hides wrong values here; an assertion would show some."),
-        sarif_rule(AdviceKind::inspect, "The answer hides faults here, and no assertion helps.")};
-    run["originalUriBaseIds"]["SRCROOT"]["uri"] = "file://" + uri_path(root / "");
+    for (const SarifRule& rule : rules_)
+        run["tool"]["driver"]["rules"].push_back(
+            {{"id", rule.id},
+             {"shortDescription", sarif_message(rule.summary)},
+             {"fullDescription", sarif_message(fmt::format("{} {}", rule.summary, rule.help))},
+             {"help", sarif_message(rule.help)},
+             {"defaultConfiguration", {{"level", rule.level}}}});
+    run["originalUriBaseIds"]["SRCROOT"]["uri"] = "file://" + uri_path(root_ / "");
     run["columnKind"] = "unicodeCodePoints";
-    OrderedJson& results = run["results"] = OrderedJson::array();
-    for (const Proposal& proposal : proposals)
-        results.push_back(sarif_result(metamutant, proposal, results.size() + 1, root));
+    run["results"] = results_;
     return json_document(log);
+}
+
+std::string identity_of(const Metamutant& metamutant, std::size_t index) {
+    const Location& location = metamutant.locations[index];
+    return Hash().add(metamutant.functions[location.function].name).add(location.text).hex().substr(0, 16);
+}
+
+constexpr SarifRule unreached_rule{"test", "No test reaches this code.",
+                                   "Add a test that runs it, or remove it if nothing can."};
+
+} // namespace
+
+std::string sarif_report(const Metamutant& metamutant, const std::vector<Proposal>& proposals) {
+    SarifLog log(metamutant,
+                 {unreached_rule,
+                  {"assert", "The answer hides wrong values here; an assertion would show some.",
+                   "Assert what the specification promises of this value, or check its effect in a test."},
+                  {"inspect", "The answer hides faults here, and no assertion helps.",
+                   "Read this code with care: tests are unlikely to show a fault in it."}});
+    for (const auto& [advice, candidate] : proposals) {
+        const SourceSpan& span = metamutant.locations[advice.location].span;
+        constexpr std::array actions{"Add a test", "Assert on this value", "Inspect this"};
+        const auto rule = static_cast<std::size_t>(advice.kind);
+        const std::string action =
+            candidate ? "Candidate assert(" + candidate->assertion.predicate + ")" : actions[rule];
+        OrderedJson& result = log.add(rule, action + ": " + advice.reason + ".", span,
+                                      identity_of(metamutant, advice.location));
+        if (candidate)
+            result["fixes"][0] =
+                sarif_fix(metamutant.sources[span.file], log.artifact(span), candidate->assertion);
+    }
+    return log.text();
+}
+
+std::string sarif_report(const Metamutant& metamutant, const MutationResult& result) {
+    SarifLog log(metamutant,
+                 {{"needs-input", "A mutant survives, since no test gives it an input on which it differs.",
+                   "Add a test whose input makes the changed code give another result. If none can, put the "
+                   "comment `pest: ignore` on the line, or the mutant's id in the file for --accept.",
+                   "warning"},
+                  {"needs-assertion", "A mutant survives, although it changes the program's state in a test.",
+                   "Check the effect of this code in a test that reaches it. If it has none that matters, "
+                   "put the comment `pest: ignore` on the line, or the mutant's id in the file for --accept.",
+                   "warning"},
+                  unreached_rule});
+    const auto code = [](std::string_view text) { return '`' + excerpt(text, 80) + '`'; };
+    for (const std::size_t index : ranked_survivors(metamutant, result)) {
+        const Mutant& mutant = metamutant.mutants[index];
+        const std::string change =
+            mutant.kind == MutationOperator::deletion
+                ? "without " + code(mutant.original)
+                : fmt::format("with {} in place of {}", code(mutant.replacement), code(mutant.original));
+        if (log.size() < most_sarif_results)
+            log.add(result.outcomes[index].weakly_killed ? 1 : 0,
+                    fmt::format("The tests pass {}. Mutant {} {}.", change, mutant.id,
+                                what_is_lacking(result.outcomes[index])),
+                    mutant.span, mutant.id);
+    }
+    std::set<std::pair<std::size_t, int>> unreached_lines;
+    for (std::size_t index = 0; index < result.outcomes.size() && log.size() < most_sarif_results; ++index) {
+        const std::size_t location = metamutant.mutants[index].location;
+        const SourceSpan& span = metamutant.locations[location].span;
+        if (result.outcomes[index].status == MutantStatus::unreached &&
+            unreached_lines.emplace(span.file, span.line).second)
+            log.add(2, "No test reaches this line.", span, identity_of(metamutant, location));
+    }
+    return log.text();
 }
 
 } // namespace pest

@@ -118,7 +118,12 @@ Table source_mutants(const SourceReport& source) {
 
 Table source_advice(const SourceReport& source) {
     Table table = table_with({"rank", "file", "line", "advice", "reason"});
-    for (const Advice& advice : source.pie ? advise(source.metamutant, *source.pie) : std::vector<Advice>()) {
+    std::vector<Advice> advised;
+    if (source.pie) {
+        advised = advise(source.metamutant, *source.pie);
+        drop_idle_advice(advised, source.metamutant, *source.pie, source.mutation.value_or(MutationResult()));
+    }
+    for (const Advice& advice : advised) {
         const SourceSpan& span = source.metamutant.locations[advice.location].span;
         table.add({table.rows.size() + 1, source.file_names[span.file], span.line, name_of(advice.kind),
                    advice.reason});

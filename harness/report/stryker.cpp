@@ -23,7 +23,8 @@ std::string_view stryker_status(const MutantOutcome& outcome) {
     return outcome.verdict == Verdict::hang ? "Timeout" : names[static_cast<std::size_t>(outcome.status)];
 }
 
-OrderedJson stryker_mutant(std::string_view source, const Mutant& mutant, const MutantOutcome& outcome) {
+OrderedJson stryker_mutant(std::string_view source, const Mutant& mutant, const MutantOutcome& outcome,
+                           const MutationResult& result) {
     const SourceSpan& span = mutant.span;
     OrderedJson json{{"id", mutant.id},
                      {"mutatorName", name_of(mutant.kind)},
@@ -33,7 +34,8 @@ OrderedJson stryker_mutant(std::string_view source, const Mutant& mutant, const 
     json["location"] = {{"start", stryker_position(source, span.begin, span.line, span.column)},
                         {"end", stryker_position(source, span.end, span.end_line, span.end_column)}};
     if (outcome.first_kill)
-        json["statusReason"] = fmt::format("{} on test {}", name_of(outcome.verdict), *outcome.first_kill);
+        json["statusReason"] =
+            fmt::format("{} on test {}", name_of(outcome.verdict), result.test_name(*outcome.first_kill));
     else if (!outcome.proof.empty())
         json["statusReason"] = "equivalent: " + outcome.proof;
     return json;
@@ -57,7 +59,7 @@ std::string stryker_report(const Metamutant& metamutant, const MutationResult& r
         const Mutant& mutant = metamutant.mutants[index];
         const std::string& source = metamutant.sources[mutant.span.file].text;
         files[names[mutant.span.file]]["mutants"].push_back(
-            stryker_mutant(source, mutant, result.outcomes[index]));
+            stryker_mutant(source, mutant, result.outcomes[index], result));
     }
     return json_document(report);
 }

@@ -40,3 +40,21 @@ target_link_libraries(export_kit PRIVATE pest_headers)
 target_compile_definitions(export_kit PRIVATE ORACLE_PROGRAM="" BUG_PROGRAM="" VERIFY_PROGRAM="" DATA_FOLDER=""
                                               SUBJECTS_SANITIZED=false)
 set_target_properties(export_kit PROPERTIES UNITY_BUILD OFF)
+
+# In a user's own test programs. The library takes nothing from the C++ one, since they may be C programs.
+add_library(pest-project SHARED project_probe/probe.cpp project_probe/start.cpp)
+target_link_libraries(pest-project PRIVATE pest_headers)
+target_compile_options(pest-project PRIVATE -O2 -fno-exceptions -fno-rtti -fvisibility=hidden -ffp-contract=off
+  -ftls-model=initial-exec -fno-sanitize=all)
+target_link_options(pest-project PRIVATE -fno-sanitize=all LINKER:--as-needed,-z,now)
+set_target_properties(pest-project PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PEST_TOOL_DIR} UNITY_BUILD OFF)
+install(TARGETS pest-project DESTINATION lib/pest)
+pest_object(project_module project_probe/module.cpp)
+target_compile_options(project_module PRIVATE -fno-exceptions -fno-sanitize=all)
+
+file(GLOB sandbox_sources CONFIGURE_DEPENDS sandbox/*.cpp)
+add_executable(pest-sandbox ${sandbox_sources})
+target_link_libraries(pest-sandbox PRIVATE pest_headers)
+set_target_properties(pest-sandbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+install(TARGETS pest-sandbox DESTINATION libexec)
+add_dependencies(pest_tools pest-project pest-sandbox)

@@ -95,6 +95,8 @@ Transformed transform_program(const Module& module, const Program& program, cons
     };
     Transformed transformed{program};
     for (SourceFile& file : transformed.program.files) {
+        if (std::ranges::count(plan.only_linked, file.path) > 0)
+            continue;
         std::set<std::string> seen;
         for (const ToolPasses& passes : tool_runs(plan)) {
             const bool entry = &file == transformed.program.files.data();

@@ -15,7 +15,8 @@ const std::vector<Transformation>& transformations();
 
 struct TransformPlan {
     std::set<std::string> names;
-    double width = 16; // for `widen`: the branch distance of a near neighbour
+    double width = 16;                 // for `widen`: the branch distance of a near neighbour
+    std::vector<fs::path> only_linked; // files to leave alone
 
     bool has(const std::string& name) const { return names.contains(name); }
     std::string text() const; // as parse_transform_plan takes it

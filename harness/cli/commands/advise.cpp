@@ -1,8 +1,12 @@
 #include "advice/advice_run.hpp"
 #include "base/text.hpp"
 #include "cli/own_file.hpp"
+#include "cli/project_target.hpp"
+#include "cli/target.hpp"
 #include "cli/views/advice_view.hpp"
 #include "cli/views/output.hpp"
+#include "mutation/project_mutation.hpp"
+#include "pie/project_pie.hpp"
 #include "report/sarif.hpp"
 
 namespace pest {
@@ -58,6 +62,43 @@ DividedTests divided_tests(TargetRun& run) {
     return tests;
 }
 
+constexpr const char* no_advice = "No advice: the tests reach every location, and each shows its faults.\n";
+
+// It proposes no predicates: a suite's few cases are too small a sample to learn one and to check it.
+void advise_project(const Arguments& arguments, const Selection& selection, const AdviceLimits& limits,
+                    std::size_t top) {
+    for (const char* option : {"patch", "effect", "variants", "assertions"})
+        if (arguments.has(option))
+            fail("--{} needs predicates, which are learnt only from generated tests or a suite of inputs",
+                 option);
+    const std::size_t most_cases = most_forced_cases(arguments);
+    ProjectTarget project(arguments);
+    const CodeView code = project.view();
+    const std::vector<bool> wanted = select_mutants(project.metamutant, selection).locations;
+    project.run_baseline(watch_of_locations(project.metamutant, wanted));
+    const PieResult result =
+        pie_of_project(project, wanted, most_cases, arguments.seed(), ProgressLine("PIE").callback());
+    std::vector<Advice> advice = advise(project.metamutant, result, limits);
+    MutationOptions options{.proofs = Proofs::none,
+                            .chosen = mutants_on_advised_lines(project.metamutant, advice)};
+    for (std::size_t mutant = 0; mutant < options.chosen.size(); ++mutant)
+        options.chosen[mutant] =
+            options.chosen[mutant] && wanted[project.metamutant.mutants[mutant].location];
+    drop_idle_advice(advice, project.metamutant, result,
+                     mutate_project(project, options, true, ProgressLine("mutants").callback()));
+    std::vector<Proposal> proposals;
+    proposals.reserve(advice.size());
+    for (Advice& entry : advice)
+        proposals.push_back({std::move(entry)});
+    if (const auto file = arguments.text("sarif"))
+        write_file(*file, sarif_report(project.metamutant, proposals));
+    if (proposals.empty() && arguments.format() == Format::table)
+        print(no_advice);
+    else
+        print(advice_table(code, result, proposals, arguments.format(), top), arguments.format());
+    code.report_skipped(arguments.format(), wanted);
+}
+
 int run_advise(const Arguments& arguments) {
     const Format format = arguments.format();
     const AdviceLimits limits = advice_limits(arguments);
@@ -72,24 +113,33 @@ int run_advise(const Arguments& arguments) {
         fail("--patch and --sarif name the same file; give each its own");
     refuse_foreign_file(arguments.text("patch"), patch_opening, "pest advise");
     refuse_foreign_file(arguments.text("sarif"), sarif_opening, "pest advise");
+    const bool of_project = names_project(arguments);
+    const Selection selection = read_selection(arguments, of_project);
+    if (of_project) {
+        advise_project(arguments, selection, limits, top);
+        return 0;
+    }
     TargetRun run(arguments, {.sample_scope = true});
+    const CodeView code = run.view();
     if (comparing && run.module.variants.empty())
         fail("--variants needs a module that has variants, and {} has none", run.module.name);
 
-    AdviceRun advice(run, divided_tests(run), {limits, most_assertions, comparing, run.seed},
-                     ProgressLine("PIE").callback());
+    AdviceRun advice(
+        run, divided_tests(run),
+        {limits, most_assertions, comparing, run.seed, select_mutants(run.metamutant, selection).locations},
+        ProgressLine("PIE").callback());
     const PieResult& result = advice.pie;
     run.report_unstable(result.unstable == result.tests ? run.valid_tests() : result.unstable);
     if (result.locations.empty()) {
-        run.report_skipped(Format::csv);
-        fail("{} has no location that can be analysed", run.file_name(0));
+        code.report_skipped(Format::csv);
+        fail("{} has no location that can be analysed", code.file_name(0));
     }
     advice.propose();
     const std::vector<Proposal>& proposals = advice.proposals;
     const std::vector<Assertion> assertions = assertions_of(proposals);
 
     if (const auto file = arguments.text("sarif"))
-        write_file(*file, sarif_report(run.metamutant, proposals, source_root(run.metamutant)));
+        write_file(*file, sarif_report(run.metamutant, proposals));
     if (const auto file = arguments.text("patch"))
         write_patch(*file, run.metamutant, assertions);
     if (comparing) {
@@ -101,14 +151,14 @@ int run_advise(const Arguments& arguments) {
         return 0;
     }
     if (proposals.empty() && format == Format::table)
-        print("No advice: the tests reach every location, and each shows its faults.\n");
+        print(no_advice);
     else if (!arguments.has("effect"))
-        print(advice_table(run, result, proposals, format, top), format);
+        print(advice_table(code, result, proposals, format, top), format);
     if (assertions.empty() && arguments.has("effect"))
         note("no assertion is advised, so there is nothing to measure");
     else if (!assertions.empty() && (arguments.has("patch") || arguments.has("effect")))
         print_effect(arguments, advice);
-    run.report_skipped(format);
+    code.report_skipped(format);
     return 0;
 }
 
@@ -120,11 +170,11 @@ const RegisterCommand advise_command(
              "Code that no test reaches needs a test. Where the answer hides a wrong value, an assertion "
              "is proposed from the values seen, and kept if it holds on fresh tests; it is a candidate "
              "for you to judge. Where none can be stated, or it would cost too much, inspect the code.\n") +
-         target_description,
-     .operands = {"TARGET", "[FILE]..."},
+         target_description + project_description,
+     .operands = {"[TARGET]", "[FILE]..."},
      .after_dashes = "FLAGS",
      .options =
-         target_options() +
+         target_options() + project_options() +
          std::vector<Option>{
              {"patch", "FILE", "write the assertions as a diff, and measure what they gain on fresh tests"},
              {"sarif", "FILE", "write the advice as SARIF 2.1.0"},
@@ -134,6 +184,7 @@ const RegisterCommand advise_command(
              {"top", "N", "print N entries of each kind (default: 10 in a table)"},
              {"effect", "", "print only testability and kills before and after the assertions"},
              {"variants", "N", "compare advised with random places, on up to N of the module's variants"},
+             forced_cases_option(),
              format_option()},
      .examples = {{"pest advise triangle --strategy R100", "what these tests leave hidden"},
                   {"pest advise roots.c --function solve --domain a=0..10,b=1..99 --patch asserts.diff",

@@ -121,13 +121,16 @@ TEST_CASE("with no valid test there is an error and no score") {
         }
 }
 
-TEST_CASE("a template in a header is analysed only if one file includes it") {
-    const Files files({{"twice.hpp", "template <class T> T twice(T x) { return x + x; }\n"},
+TEST_CASE("a template in a header is analysed once for all files, unless their names clash") {
+    const Files files({{"twice.hpp", "#pragma once\ntemplate <class T> T twice(T x) { return x + x; }\n"},
                        {"one.cpp", "#include \"twice.hpp\"\nint f(int a) { return twice(a) - 1; }\n"},
                        {"two.cpp", "#include \"twice.hpp\"\ndouble g(double a) { return twice(a); }\n"}});
     std::vector<std::string> words{"pie",      "one.cpp", "twice.hpp", "--function", "f",
                                    "--domain", "a=0..9",  "--format",  "csv"};
-    CHECK(contains(run_pest(words, files.path()).output, "twice.hpp,1,35,return,1"));
+    CHECK(contains(run_pest(words, files.path()).output, "twice.hpp,2,35,return,1"));
     words.insert(words.end(), {"--", "two.cpp"});
-    CHECK(contains(run_pest(words, files.path()).errors, "skipped twice.hpp:1:33: a template in a header"));
+    CHECK(contains(run_pest(words, files.path()).output, "twice.hpp,2,35,return,1"));
+    write_file(files / "two.cpp",
+               "#include \"twice.hpp\"\nstatic double f(int a) { return twice(0.5 * a); }\n");
+    CHECK(contains(run_pest(words, files.path()).errors, "skipped twice.hpp:2:33: a template in a header"));
 }

@@ -1,8 +1,13 @@
 #include "base/text.hpp"
 #include "cli/html_option.hpp"
+#include "cli/project_target.hpp"
+#include "cli/target.hpp"
 #include "cli/views/drdr_view.hpp"
 #include "cli/views/output.hpp"
 #include "cli/views/pie_view.hpp"
+#include "pie/project_pie.hpp"
+
+#include <algorithm>
 
 namespace pest {
 namespace {
@@ -10,7 +15,7 @@ namespace {
 constexpr std::size_t default_pie_rows = 40;
 
 // FILE:LINE, or LINE alone, with an optional :COLUMN.
-std::vector<std::size_t> locations_at(const TargetRun& run, const std::string& at) {
+std::vector<std::size_t> locations_at(const CodeView& code, const std::string& at) {
     std::string_view file = at;
     std::vector<int> numbers;
     while (numbers.size() < 2 && !file.empty()) {
@@ -22,12 +27,12 @@ std::vector<std::size_t> locations_at(const TargetRun& run, const std::string& a
         file = file.substr(0, colon == file.npos ? 0 : colon);
     }
     if (numbers.empty())
-        fail("--at takes FILE:LINE, such as {}:12, not \"{}\"", run.file_name(0), at);
+        fail("--at takes FILE:LINE, such as {}:12, not \"{}\"", code.file_name(0), at);
     std::vector<std::size_t> found;
     std::string problem = "no location is there; pest pie --source shows where they are";
-    for (std::size_t index = 0; index < run.metamutant.locations.size(); ++index) {
-        const Location& location = run.metamutant.locations[index];
-        const fs::path& path = run.metamutant.sources[location.span.file].path;
+    for (std::size_t index = 0; index < code.metamutant.locations.size(); ++index) {
+        const Location& location = code.metamutant.locations[index];
+        const fs::path& path = code.metamutant.sources[location.span.file].path;
         std::error_code missing;
         const bool in_file = file.empty() || path.string().ends_with("/" + std::string(file)) ||
                              fs::equivalent(file, path, missing);
@@ -67,23 +72,70 @@ void print_pie_locations(const PieView& view, const Arguments& arguments) {
     print('\n' + view.conclusion());
 }
 
-int run_pie(const Arguments& arguments) {
+std::string level_option(const Arguments& arguments) {
+    return arguments.one_of("by", {"location", "line", "function", "program"}).value_or("location");
+}
+
+std::vector<std::size_t> numbers_of(const std::vector<bool>& wanted) {
+    std::vector<std::size_t> numbers;
+    for (std::size_t number = 0; number < wanted.size(); ++number)
+        if (wanted[number])
+            numbers.push_back(number);
+    return numbers;
+}
+
+// By location.
+std::vector<bool> wanted_locations(const Arguments& arguments, const CodeView& code,
+                                   const Selection& selection) {
+    const auto at = arguments.text("at");
+    if (!at)
+        return select_mutants(code.metamutant, selection).locations;
+    std::vector<bool> wanted(code.metamutant.locations.size());
+    for (const std::size_t location : locations_at(code, *at))
+        wanted[location] = true;
+    return wanted;
+}
+
+void report_pie(const Arguments& arguments, const PieView& view, const std::vector<bool>& wanted) {
     const Format format = arguments.format();
-    const double confidence = confidence_option(arguments);
-    const std::string by =
-        arguments.one_of("by", {"location", "line", "function", "program"}).value_or("location");
-    if (arguments.has("source") && format != Format::table)
-        fail("--source is text, so it takes no --format; --by line gives the same as a table");
-    if (arguments.has("correlate") && (arguments.has("source") || by != "location"))
-        fail("--correlate prints a table of its own; --by location, which lists its points, is its only "
-             "other view");
-    check_html(arguments);
+    const std::string by = level_option(arguments);
+    const auto& [code, result, enumerated, confidence] = view;
+    if (result.locations.empty()) {
+        code.report_skipped(Format::csv, wanted);
+        fail("{} has no location that can be analysed", code.project ? code.title : code.file_name(0));
+    }
+    if (result.invalid > 0 && format != Format::table)
+        note(fmt::format("{} of {} invalid", result.invalid, counted(result.tests, "test")));
+
+    write_html(arguments, code, result);
+    if (arguments.has("correlate")) {
+        print(arguments.has("by") ? drdr_scatter(code, result) : drdr_fits(code, result), format);
+    } else if (arguments.has("source")) {
+        print(view.annotated_source());
+    } else if (by != "location") {
+        print(view.summaries(by == "line"       ? SummaryLevel::line
+                             : by == "function" ? SummaryLevel::function
+                                                : SummaryLevel::program,
+                             format),
+              format);
+    } else if (arguments.has("at") && format == Format::table) {
+        for (const LocationFigures& figures : result.locations)
+            print((&figures == &result.locations.front() ? "" : "\n") + view.location_in_full(figures));
+    } else {
+        print_pie_locations(view, arguments);
+    }
+    code.report_skipped(format, wanted);
+}
+
+void pie_of_target(const Arguments& arguments, const Selection& selection, double confidence) {
     TargetRun run(arguments);
+    const CodeView code = run.view();
+    const std::vector<bool> wanted = wanted_locations(arguments, code, selection);
     PieOptions options{.jobs = run.jobs,
                        .seed = run.seed,
+                       .locations = std::ranges::count(wanted, false) > 0 ? std::optional(numbers_of(wanted))
+                                                                          : std::nullopt,
                        .homogeneous = !arguments.has("no-homogeneous") && !arguments.has("correlate")};
-    if (const auto at = arguments.text("at"))
-        options.locations = locations_at(run, *at);
     PieAnalysis analysis(*run.batch, run.metamutant, options);
     std::optional<DomainAndRange> enumerated;
     if (run.target.tests.exhaustive)
@@ -95,33 +147,34 @@ int run_pie(const Arguments& arguments) {
     });
     const PieResult result = analysis.result();
     run.report_unstable(result.unstable);
-    if (result.locations.empty()) {
-        run.report_skipped(Format::csv);
-        fail("{} has no location that can be analysed", run.file_name(0));
-    }
-    if (result.invalid > 0 && format != Format::table)
-        note(fmt::format("{} of {} invalid", result.invalid, counted(result.tests, "test")));
+    report_pie(arguments, {code, result, enumerated, confidence}, wanted);
+}
 
-    write_html(arguments, run, result);
-    const PieView view{run, result, enumerated, confidence};
-    if (arguments.has("correlate")) {
-        print(arguments.has("by") ? drdr_scatter(run, result) : drdr_fits(run, result), format);
-    } else if (arguments.has("source")) {
-        print(view.annotated_source());
-    } else if (by != "location") {
-        print(view.summaries(by == "line"       ? SummaryLevel::line
-                             : by == "function" ? SummaryLevel::function
-                                                : SummaryLevel::program,
-                             format),
-              format);
-    } else if (options.locations && format == Format::table) {
-        for (const LocationFigures& figures : result.locations)
-            print((&figures == &result.locations.front() ? "" : "\n") + view.location_in_full(figures));
-    } else {
-        print_pie_locations(view, arguments);
+int run_pie(const Arguments& arguments) {
+    const double confidence = confidence_option(arguments);
+    const std::string by = level_option(arguments);
+    if (arguments.has("source") && arguments.format() != Format::table)
+        fail("--source is text, so it takes no --format; --by line gives the same as a table");
+    if (arguments.has("correlate") && (arguments.has("source") || by != "location"))
+        fail("--correlate prints a table of its own; --by location, which lists its points, is its only "
+             "other view");
+    check_html(arguments);
+    const bool of_project = names_project(arguments);
+    const Selection selection = read_selection(arguments, of_project);
+    if (!of_project) {
+        pie_of_target(arguments, selection, confidence);
+        return 0;
     }
-    if (!options.locations)
-        run.report_skipped(format);
+    if (arguments.has("correlate"))
+        fail("--correlate needs DRDR, which is not measured through a project's tests");
+    const std::size_t most_cases = most_forced_cases(arguments);
+    ProjectTarget project(arguments);
+    const CodeView code = project.view();
+    const std::vector<bool> wanted = wanted_locations(arguments, code, selection);
+    project.run_baseline(watch_of_locations(project.metamutant, wanted));
+    const PieResult result =
+        pie_of_project(project, wanted, most_cases, arguments.seed(), ProgressLine("PIE").callback());
+    report_pie(arguments, {code, result, std::nullopt, confidence}, wanted);
     return 0;
 }
 
@@ -133,10 +186,10 @@ const RegisterCommand pie_command(
              "Lists each assignment, predicate, call and return, the least sensitive first. E is the "
              "share of tests that reach it, I how often its mutants then change its result, and P how "
              "often a changed result shows in the answer. Sensitivity is their product.\n") +
-         target_description,
-     .operands = {"TARGET", "[FILE]..."},
+         target_description + project_description,
+     .operands = {"[TARGET]", "[FILE]..."},
      .after_dashes = "FLAGS",
-     .options = target_options() +
+     .options = target_options() + project_options() +
                 std::vector<Option>{
                     {"by", "LEVEL", "sum up by line, function or program"},
                     {"source", "", "show the source with the figures in its margin"},
@@ -146,9 +199,11 @@ const RegisterCommand pie_command(
                     {"top", "N", "only the N least sensitive locations (default: 40 in a table)"},
                     {"confidence", "C", "for the number of tests needed (default: 0.95)"},
                     {"no-homogeneous", "", "force 3 changes and not 20, which is several times faster"},
+                    forced_cases_option(),
                     html_option(),
                     format_option()},
-     .examples = {{"pest pie triangle --strategy R10", "a module, under one strategy"},
+     .examples = {{"pest pie src/parse.c --build build", "through a CMake project's own tests"},
+                  {"pest pie triangle --strategy R10", "a module, under one strategy"},
                   {"pest pie roots.c --function solve --domain a=0..10,b=1..99 --exhaustive", "every input"},
                   {"pest pie parse.c util.c --function parse --suite tests.txt -p build",
                    "with your build's flags"},

@@ -57,9 +57,10 @@ void note_what_was_left(const Target& target, const std::vector<TransformNote>& 
 
 void write_transformed(const Arguments& arguments, const Target& target, const Program& before,
                        const Program& after) {
-    std::vector<std::size_t> files{0};
-    for (std::size_t file = 1; file < after.files.size(); ++file)
-        if (std::count(target.analysed.begin(), target.analysed.end(), after.files[file].path) != 0)
+    std::vector<std::size_t> files;
+    for (std::size_t file = 0; file < after.files.size(); ++file)
+        if ((file == 0 && !target.module.folder.empty()) ||
+            std::count(target.analysed.begin(), target.analysed.end(), after.files[file].path) != 0)
             files.push_back(file);
     std::string text;
     for (const std::size_t file : files) {
@@ -132,9 +133,12 @@ int run_transform(const Arguments& arguments) {
     const bool writes_source = arguments.has("diff") || arguments.has("out");
     if (arguments.has("list") + arguments.has("check") + arguments.has("search") + writes_source > 1)
         fail("choose one of --list, --check, --search, and --diff or --out");
-    const TransformPlan plan = read_transform_plan(arguments);
+    TransformPlan plan = read_transform_plan(arguments);
     const Format format = arguments.format();
     const Target target = read_target(arguments);
+    for (const SourceFile& file : target.module.oracle.files)
+        if (std::ranges::count(target.analysed, file.path) == 0)
+            plan.only_linked.push_back(file.path);
     const Workbench bench(target.module);
     const Module& module = bench.module();
     if (arguments.has("search")) {

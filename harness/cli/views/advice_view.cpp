@@ -22,7 +22,7 @@ std::string advice_heading(AdviceKind kind, std::size_t shown, std::size_t all) 
 
 } // namespace
 
-Table advice_table(const TargetRun& run, const PieResult& result, const std::vector<Proposal>& proposals,
+Table advice_table(const CodeView& code, const PieResult& result, const std::vector<Proposal>& proposals,
                    Format format, std::size_t top) {
     Table table;
     if (for_people(format))
@@ -46,17 +46,17 @@ Table advice_table(const TargetRun& run, const PieResult& result, const std::vec
                                                        [](const Proposal& each) { return each.advice.kind; });
             table.section(advice_heading(advice.kind, top, all));
         }
-        const Location& location = run.metamutant.locations[advice.location];
+        const Location& location = code.metamutant.locations[advice.location];
         const auto& figures =
             *std::ranges::find(result.locations, advice.location, &LocationFigures::location);
         if (for_people(format))
-            table.add({rank, run.place(location.span), name_of(advice.kind),
+            table.add({rank, code.place(location.span), name_of(advice.kind),
                        excerpt(location.text, advised_code_width) +
                            (candidate ? "; assert(" + candidate->assertion.predicate + ")" : ""),
                        advice.reason});
         else
-            table.add({rank, run.file_name(location.span.file), location.span.line, name_of(advice.kind),
-                       location.span.column, run.metamutant.functions[location.function].name, location.text,
+            table.add({rank, code.file_name(location.span.file), location.span.line, name_of(advice.kind),
+                       location.span.column, code.metamutant.functions[location.function].name, location.text,
                        candidate ? candidate->assertion.predicate : Table::Cell(),
                        estimate_cell(figures.execution), estimate_cell(figures.propagation),
                        estimate_cell(figures.sensitivity),

@@ -5,8 +5,8 @@
 
 namespace pest {
 
-Table drdr_fits(const TargetRun& run, const PieResult& result) {
-    const std::vector<DrdrPoint> points = drdr_points(run.metamutant, result);
+Table drdr_fits(const CodeView& code, const PieResult& result) {
+    const std::vector<DrdrPoint> points = drdr_points(code.metamutant, result);
     Table table{{{"figure", "DRDR against"},
                  {"locations"},
                  {"tests"},
@@ -27,7 +27,7 @@ Table drdr_fits(const TargetRun& run, const PieResult& result) {
     return table;
 }
 
-Table drdr_scatter(const TargetRun& run, const PieResult& result) {
+Table drdr_scatter(const CodeView& code, const PieResult& result) {
     constexpr std::size_t code_width = 60;
     Table table{{{"file"},
                  {"line"},
@@ -37,9 +37,9 @@ Table drdr_scatter(const TargetRun& run, const PieResult& result) {
                  {"infection"},
                  {"infection_min"},
                  {"infection_paper"}}};
-    for (const DrdrPoint& point : drdr_points(run.metamutant, result)) {
-        const Location& location = run.metamutant.locations[point.location];
-        table.add({run.file_name(location.span.file), location.span.line, location.span.column,
+    for (const DrdrPoint& point : drdr_points(code.metamutant, result)) {
+        const Location& location = code.metamutant.locations[point.location];
+        table.add({code.file_name(location.span.file), location.span.line, location.span.column,
                    excerpt(location.text, code_width), point.drdr, point.infection, point.infection_min,
                    point.infection_paper});
     }

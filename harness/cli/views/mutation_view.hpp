@@ -1,14 +1,18 @@
 // What pest mutate prints.
 #pragma once
 
-#include "cli/target.hpp"
+#include "cli/code_view.hpp"
 #include "mutation/mutation.hpp"
+#include "mutation/selection.hpp"
 
 namespace pest {
 
-Table every_mutant(const TargetRun& run, const MutationResult& result, Format format);
-Table by_operator(const Metamutant& metamutant, const MutationResult& result);
-std::string survivors_text(const TargetRun& run, const MutationResult& result, std::size_t most);
-std::string score_text(const MutationResult& result, bool full);
+Table every_mutant(const CodeView& code, const MutationResult& result, Format format);
+Table scores_by(bool file, const CodeView& code, const MutationResult& result); // or by operator
+Table tests_table(const MutationResult& result, const std::vector<TestKills>& tests);
+std::string idle_tests_text(const MutationResult& result, const std::vector<TestKills>& tests);
+std::string survivors_text(const CodeView& code, const MutationResult& result, std::size_t most);
+std::string score_text(const CodeView& code, const MutationResult& result, const Selected& selected,
+                       bool full);
 
 } // namespace pest

@@ -102,14 +102,14 @@ Table PieView::every_figure(const std::vector<const LocationFigures*>& rows) con
         table.columns.insert(table.columns.end(), {{name + "_low"}, {name + "_high"}});
 
     for (const LocationFigures* figures : rows) {
-        const Location& location = run.metamutant.locations[figures->location];
+        const Location& location = code.metamutant.locations[figures->location];
         const MutantInfection* mutant =
             figures->weakest_mutant ? &figures->mutants[*figures->weakest_mutant] : nullptr;
         const ChangePropagation* change =
             figures->weakest_change ? &figures->changes[*figures->weakest_change] : nullptr;
         const auto mutants_where = [&](auto holds) { return std::ranges::count_if(figures->mutants, holds); };
         const auto if_drdr = [&](Entry entry) { return figures->drdr ? std::move(entry) : Entry(); };
-        std::vector<Entry> row{run.file_name(location.span.file), location.span.line, location.span.column,
+        std::vector<Entry> row{code.file_name(location.span.file), location.span.line, location.span.column,
                                name_of(location.kind)};
         const auto add_interval = [&](const std::optional<Estimate>& estimate) {
             row.insert(row.end(), {estimate ? estimate->interval.low : Entry(),
@@ -119,7 +119,7 @@ Table PieView::every_figure(const std::vector<const LocationFigures*>& rows) con
             row.emplace_back(value_of(figures->*figure));
         row.insert(row.end(), {figures->homogeneous.rate(),
                                figures->drdr,
-                               run.metamutant.functions[location.function].name,
+                               code.metamutant.functions[location.function].name,
                                excerpt(location.text, 200),
                                figures->reached.trials,
                                figures->reached.hits,
@@ -127,7 +127,7 @@ Table PieView::every_figure(const std::vector<const LocationFigures*>& rows) con
                                figures->mutants.size(),
                                mutants_where([](const auto& each) { return each.tests.hits == 0; }),
                                mutants_where([](const auto& each) { return !each.proof.empty(); }),
-                               mutant ? run.metamutant.mutants[mutant->mutant].id : Entry(),
+                               mutant ? code.metamutant.mutants[mutant->mutant].id : Entry(),
                                mutant ? mutant->tests.hits : Entry(),
                                change ? change->name : Entry(),
                                change ? change->tests.hits : Entry(),
@@ -150,12 +150,12 @@ Table PieView::every_figure(const std::vector<const LocationFigures*>& rows) con
 Table PieView::main_figures(const std::vector<const LocationFigures*>& rows) const {
     Table table{{{"at"}, {"code"}, {"reached"}, {"E"}, {"I"}, {"P"}, {"sensitivity"}, {"homog."}, {"DRDR"}}};
     for (const LocationFigures* figures : rows) {
-        const Location& location = run.metamutant.locations[figures->location];
+        const Location& location = code.metamutant.locations[figures->location];
         const Entry drdr = rate_entry(figures->drdr);
-        table.add({run.place(location.span),
-                   excerpt(location.text, run.metamutant.sources.size() > 1 ? 16 : 24), figures->reached.hits,
-                   rate_entry(value_of(figures->execution)), rate_entry(value_of(figures->infection)),
-                   rate_entry(value_of(figures->propagation)),
+        table.add({code.place(location.span),
+                   excerpt(location.text, code.metamutant.sources.size() > 1 ? 16 : 24),
+                   figures->reached.hits, rate_entry(value_of(figures->execution)),
+                   rate_entry(value_of(figures->infection)), rate_entry(value_of(figures->propagation)),
                    estimate_entry(figures->sensitivity).with(sensitivity_style(*figures)),
                    rate_entry(figures->homogeneous.rate()),
                    figures->drdr && figures->domain.estimated ? drdr.shown_as("~" + *drdr.shown) : drdr});
@@ -181,7 +181,7 @@ Table PieView::summaries(SummaryLevel level, Format format) const {
         table.columns.insert(table.columns.begin(), {{"at"}, {"function"}});
     else
         table.columns.insert(table.columns.begin(), {{"file"}, {"line"}, {"function"}});
-    std::vector<PieSummary> rows = summarise(run.metamutant, result, level);
+    std::vector<PieSummary> rows = summarise(code.metamutant, result, level);
     std::ranges::sort(rows, {}, [](const PieSummary& row) {
         return std::tuple(row.testability.value_or(2), row.file, row.line);
     });
@@ -200,20 +200,20 @@ Table PieView::summaries(SummaryLevel level, Format format) const {
             row.insert(row.end(), {result.tests - result.invalid - result.unstable,
                                    enumerated ? enumerated->ratio() : Entry()});
         else if (for_people(format))
-            row.insert(row.begin(), {(run.metamutant.sources.size() > 1
-                                          ? fs::path(run.file_name(summary.file)).filename().string() + ":"
+            row.insert(row.begin(), {(code.metamutant.sources.size() > 1
+                                          ? fs::path(code.file_name(summary.file)).filename().string() + ":"
                                           : "") +
                                          std::to_string(summary.line),
                                      excerpt(summary.function, 20)});
         else
-            row.insert(row.begin(), {run.file_name(summary.file), summary.line, summary.function});
+            row.insert(row.begin(), {code.file_name(summary.file), summary.line, summary.function});
         table.add(std::move(row));
     }
     return table;
 }
 
 std::string PieView::conclusion() const {
-    const PieSummary whole = summarise(run.metamutant, result, SummaryLevel::program).front();
+    const PieSummary whole = summarise(code.metamutant, result, SummaryLevel::program).front();
     std::string text;
     const auto add = [&](std::string_view label, const std::string& value) {
         text += paint(fmt::format("{:17}", label), Style::bold) + value + '\n';
@@ -240,20 +240,20 @@ std::string PieView::conclusion() const {
 std::string PieView::annotated_source() const {
     std::map<std::pair<std::size_t, int>, const LocationFigures*> least; // on each line
     for (const LocationFigures* figures : by_sensitivity(result)) {
-        const SourceSpan& span = run.metamutant.locations[figures->location].span;
+        const SourceSpan& span = code.metamutant.locations[figures->location].span;
         least.emplace(std::pair(span.file, span.line), figures);
     }
     const auto margin = [](const std::optional<Estimate>& estimate) {
         return fmt::format("{:>7}", estimate ? rate_text(estimate->value) : "-");
     };
     std::string text;
-    for (std::size_t file = 0; file < run.metamutant.sources.size(); ++file) {
+    for (std::size_t file = 0; file < code.metamutant.sources.size(); ++file) {
         text += paint(fmt::format("{:>7}{:>7}{:>7}{:>7}        {}", "E", "I", "P", "sens.",
-                                  printable(run.file_name(file))),
+                                  printable(code.file_name(file))),
                       Style::bold) +
                 '\n';
         int number = 0;
-        for (const std::string_view line : split_lines(without_bom(run.metamutant.sources[file].text))) {
+        for (const std::string_view line : split_lines(without_bom(code.metamutant.sources[file].text))) {
             const auto found = least.find({file, ++number});
             const LocationFigures* figures = found == least.end() ? nullptr : found->second;
             text += figures ? paint(margin(figures->execution) + margin(figures->infection) +
@@ -268,7 +268,7 @@ std::string PieView::annotated_source() const {
 }
 
 std::string PieView::location_in_full(const LocationFigures& figures) const {
-    const Location& location = run.metamutant.locations[figures.location];
+    const Location& location = code.metamutant.locations[figures.location];
     const auto share_text = [](Share share) { return fmt::format("{} of {}", share.hits, share.trials); };
     Table table{{{"figure"}, {"value"}, {"95% interval"}, {.name = "from", .wraps = true}}};
     const auto add = [&](const std::string& name, const std::optional<Estimate>& estimate,
@@ -287,7 +287,7 @@ std::string PieView::location_in_full(const LocationFigures& figures) const {
     add("infection", figures.infection, "the mean of " + counted(figures.mutants.size(), "mutant"));
     if (figures.weakest_mutant)
         add("  least", figures.infection_min,
-            edit_text(run.metamutant.mutants[figures.mutants[*figures.weakest_mutant].mutant]));
+            edit_text(code.metamutant.mutants[figures.mutants[*figures.weakest_mutant].mutant]));
     add_plain("  per execution", rate_entry(figures.infection_per_execution), "");
     add("propagation", figures.propagation, "the mean of " + counted(figures.changes.size(), "change"));
     for (const ChangePropagation& change : figures.changes)
@@ -301,7 +301,7 @@ std::string PieView::location_in_full(const LocationFigures& figures) const {
     add_plain("DRDR", rate_entry(figures.drdr),
               fmt::format("{} values from {} operand tuples", count_text(figures.range),
                           count_text(figures.domain)));
-    std::string text = paint(fmt::format("{}:{}:{}  {}  {}", printable(run.file_name(location.span.file)),
+    std::string text = paint(fmt::format("{}:{}:{}  {}  {}", printable(code.file_name(location.span.file)),
                                          location.span.line, location.span.column, name_of(location.kind),
                                          excerpt(location.text, 60)),
                              Style::bold) +
@@ -312,7 +312,7 @@ std::string PieView::location_in_full(const LocationFigures& figures) const {
                       [](const MutantInfection& each) { return std::pair(each.tests.hits, each.mutant); });
     Table list{{{"mutant"}, {"at"}, {"change"}, {"infected"}, {"infection"}, {"note", " "}}};
     for (const MutantInfection& each : mutants) {
-        const Mutant& mutant = run.metamutant.mutants[each.mutant];
+        const Mutant& mutant = code.metamutant.mutants[each.mutant];
         const bool weakest =
             figures.weakest_mutant && figures.mutants[*figures.weakest_mutant].mutant == each.mutant;
         list.add({mutant.id, fmt::format("{}:{}", mutant.span.line, mutant.span.column), edit_text(mutant),
@@ -326,10 +326,12 @@ std::string PieView::location_in_full(const LocationFigures& figures) const {
     if (const auto& masked = figures.masked)
         text += fmt::format(
             "\nMasked on test {}, \"{}\": execution {} of {} {}, and the answer stayed the same.\n",
-            masked->test, excerpt(test_text(masked->input, run.bench.module().whole_program()), 200),
+            masked->test,
+            excerpt(code.project ? masked->input : test_text(masked->input, code.whole_program), 200),
             masked->execution, masked->executions,
-            masked->value.empty() ? "was skipped"
-                                  : "gave " + masked->forced + " in place of " + masked->value);
+            masked->value.empty()
+                ? (masked->change == "skip" ? "was skipped" : "had the change " + masked->change)
+                : "gave " + masked->forced + " in place of " + masked->value);
     else if (figures.propagation)
         text += "\nNo forced change was masked.\n";
     return text;

@@ -1,13 +1,14 @@
 // The views of pest pie.
 #pragma once
 
-#include "cli/target.hpp"
+#include "cli/code_view.hpp"
 #include "pie/drr.hpp"
+#include "pie/pie.hpp"
 
 namespace pest {
 
 struct PieView {
-    const TargetRun& run;
+    const CodeView& code;
     const PieResult& result;
     const std::optional<DomainAndRange>& enumerated;
     double confidence;

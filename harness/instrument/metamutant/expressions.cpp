@@ -105,6 +105,7 @@ IslandOptions FunctionWalker::main_options(std::size_t location) {
 
 void FunctionWalker::adopt(std::size_t location, Translation made, bool dead) {
     add_mutations(around(), made);
+    plan(location).dead_store |= dead;
     if (dead)
         prove_dead_store(made.island);
     if (made.island.main || !made.island.mutations.empty())
@@ -239,6 +240,7 @@ void FunctionWalker::lambda(std::optional<std::size_t> location, const LambdaExp
 void FunctionWalker::inside(std::optional<std::size_t> location, const Expr* expression, Use use) {
     if (is_sealed(expression))
         return;
+    overloaded_operator(expression);
     const auto* cast = dyn_cast<CastExpr>(expression);
     const auto* binary = dyn_cast<BinaryOperator>(expression);
     if (const auto* closure = dyn_cast<LambdaExpr>(expression)) {

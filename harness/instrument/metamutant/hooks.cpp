@@ -97,6 +97,9 @@ Hook anchor_hook(const LocationPlan& location) {
     const Parts reach =
         joined(HookPart{PartKind::guard}, "&&__pest_reach(", HookPart{PartKind::location}, ")");
     const std::size_t at = location.anchor_at;
+    if (location.alternative)
+        return {0, location.bytes.begin, location.bytes.end,
+                joined(reach, "?(", location.alternative_text, "):(", source_of(location.bytes), ")")};
     if (location.anchor == Anchor::expression)
         return {0, location.bytes.begin, location.bytes.end,
                 joined(reach, "?(void)0:(void)(", source_of(location.bytes), ")")};

@@ -200,6 +200,7 @@ void ListingWriter::add_islands(const LocationPlan& plan, IslandGroup& group) {
 void ListingWriter::add(const Instances& plans) {
     const LocationPlan& plan = *plans.front();
     Location location{file_.span(plan.bytes), plan.kind, Forcing::none, text(plan.bytes), plan.function};
+    location.dead_store = std::ranges::all_of(plans, &LocationPlan::dead_store);
     location.first_mutant = listing_.mutants.size();
     location.sequel = plan.sequel;
     for (const LocationPlan* instance : plans)
@@ -226,6 +227,9 @@ void ListingWriter::add(const Instances& plans) {
     if (plan.deletable && !erased) {
         listing_.deletions.back() = listing_.mutants.size();
         add_mutant({MutationOperator::deletion, deletion_class, plan.bytes, "(void)0"});
+    } else if (plan.alternative) {
+        listing_.deletions.back() = listing_.mutants.size();
+        add_mutant(*plan.alternative);
     }
     if (!location.result) {
         location.forcing = plan.deletable ? Forcing::skip : Forcing::none;

@@ -9,7 +9,16 @@
 
 namespace pest {
 
-enum class LocationKind { assignment, initialiser, predicate, switch_condition, call, return_value };
+enum class LocationKind {
+    assignment,
+    initialiser,
+    predicate,
+    switch_condition,
+    call,
+    return_value,
+    jump,
+    overloaded_operator
+};
 
 // What a forced change does to a location's result. `none` is for an object, which has no other value.
 enum class Forcing { none, number, negation, skip };
@@ -50,9 +59,12 @@ struct Location {
     std::size_t mutant_count = 0;
     std::string skipped; // if not empty, why it is not instrumented; each of its mutants needs its own build
     Sequel sequel;
+    bool dead_store = false; // nothing reads what it stores
 };
 
 inline constexpr const char* compile_time_reason = "its function also runs at compile time";
+inline constexpr const char* uninstantiated_reason = "a template that is never instantiated";
+inline constexpr const char* unused_reason = "this compile does not use its function"; // only in a unit
 
 enum class MutationOperator {
     arithmetic,
@@ -84,6 +96,8 @@ struct SourceFunction {
     // If a copy under another name can stand right after it, the offsets of its name; otherwise both 0.
     std::size_t name_begin = 0;
     std::size_t name_end = 0;
+    std::size_t body = 0; // just inside its brace; 0 if a macro writes that
+    bool returns_nothing = false;
 };
 
 // A piece of the text that replaces a piece of the source.

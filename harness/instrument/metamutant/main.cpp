@@ -1,5 +1,7 @@
-// metamutant [--scope] [--errno] [--header PATH [--shared]]: prints the Listing of the main file, or of a
-// header that it includes.
+// metamutant [--scope] [--errno] [--all-constructs] [--header PATH [--shared] | --units PATH...]: prints the
+// Listing of the main file, of a header that it includes, or of each of a project's own files in this
+// compile.
+#include "instrument/metamutant/compile_time.hpp"
 #include "instrument/metamutant/walker.hpp"
 #include "instrument/metamutant/wire.hpp"
 #include "instrument/tool.hpp"
@@ -16,7 +18,8 @@ using namespace clang;
 namespace {
 
 // The others may instantiate it with types that this file does not show.
-constexpr const char* shared_template_reason = "a template in a header that several files include";
+constexpr const char* shared_template_reason =
+    "a template in a header of several files that cannot be compiled as one";
 
 // Whether the function's text, under another name, is another function that does the same.
 bool can_be_copied(const FunctionDecl& function) {
@@ -26,18 +29,25 @@ bool can_be_copied(const FunctionDecl& function) {
            !(method && (method->isVirtual() || method->getParent()->isLocalClass()));
 }
 
-std::size_t function_number(Walk& walk, const FunctionDecl& function, Bytes bytes) {
+// A field with a default initialiser counts as a function.
+std::size_t function_number(Walk& walk, const ValueDecl& declared, Bytes bytes) {
     auto& functions = walk.plan.functions;
     const auto found =
         llvm::find_if(functions, [&](const auto& other) { return other.span.end == bytes.end; });
     if (found != functions.end())
         return found - functions.begin();
-    std::string name = function.getQualifiedNameAsString();
+    std::string name = declared.getQualifiedNameAsString();
     for (const std::string_view noise = "(anonymous namespace)::"; name.find(noise) != name.npos;)
         name.erase(name.find(noise), noise.size());
-    const Bytes word =
-        can_be_copied(function) ? walk.source.token(function.getLocation()).value_or(Bytes{}) : Bytes{};
-    functions.push_back({name, walk.source.span(bytes), word.begin, word.end});
+    SourceFunction& added = functions.emplace_back(SourceFunction{name, walk.source.span(bytes)});
+    if (const auto* function = dyn_cast<FunctionDecl>(&declared)) {
+        if (const auto word = walk.source.token(function->getLocation()); word && can_be_copied(*function))
+            std::tie(added.name_begin, added.name_end) = std::pair(word->begin, word->end);
+        if (const auto* block = dyn_cast_or_null<CompoundStmt>(function->getBody()))
+            added.body = walk.source.token(block->getLBracLoc()).value_or(Bytes{}).end;
+        added.returns_nothing =
+            function->getReturnType()->isVoidType() && !isa<CXXConstructorDecl, CXXDestructorDecl>(function);
+    }
     return functions.size() - 1;
 }
 
@@ -62,49 +72,95 @@ void walk_function(Walk& walk, const FunctionDecl& function) {
         : llvm::any_of(written.parameters(), [](const ParmVarDecl* each) { return each->isParameterPack(); })
             ? "a variadic template"
             : nullptr;
+    const auto* method = dyn_cast<CXXMethodDecl>(&function);
+    if (!pattern && function.isInlined() && !function.isUsed() && !(method && method->isVirtual()) &&
+        !walk.source.context().DeclMustBeEmitted(&function))
+        walk.unused.push_back(&function);
     if (problem)
         walk.skip(function.getBody()->getSourceRange(), LocationKind::call, number, problem);
     else
         FunctionWalker(walk, function, number).run();
 }
 
+void skip_within(Walk& walk, const Decl* declared, const char* reason) {
+    if (const auto bytes = walk.source.origin(declared->getSourceRange()))
+        for (LocationPlan& location : walk.plan.locations)
+            if (bytes->begin <= location.bytes.begin && location.bytes.end <= bytes->end &&
+                (location.skipped.empty() || reason == compile_time_reason))
+                location.skipped = reason;
+}
+
 void skip_what_cannot_run(Walk& walk) {
     const Source& source = walk.source;
-    for (const FunctionDecl* function : walk.compile_time)
-        if (const auto bytes = source.origin(function->getSourceRange()))
-            for (LocationPlan& location : walk.plan.locations)
-                if (bytes->begin <= location.bytes.begin && location.bytes.end <= bytes->end)
-                    location.skipped = compile_time_reason;
+    for (const Decl* declared : walk.compile_time)
+        skip_within(walk, declared, compile_time_reason);
     for (const FunctionDecl* function : walk.templates) {
         const auto bytes = source.origin(function->getSourceRange());
         const std::size_t known = walk.plan.functions.size();
         if (bytes && function_number(walk, *function, *bytes) == known)
             walk.skip(function->getBody()->getSourceRange(), LocationKind::call, known,
-                      walk.shared ? shared_template_reason : "a template that is never instantiated");
+                      walk.shared ? shared_template_reason : uninstantiated_reason);
     }
 }
 
-FileID file_to_list(const std::vector<std::string>& arguments, SourceManager& files) {
-    const auto option = llvm::find(arguments, "--header");
-    if (option == arguments.end())
-        return files.getMainFileID();
-    const auto entry = files.getFileManager().getOptionalFileRef(*std::next(option));
-    return entry ? files.translateFile(*entry) : FileID();
-}
+using Options = std::vector<std::string>;
 
-void print_listing(const std::vector<std::string>& arguments, ASTContext& context, CompilerInstance&) {
-    const FileID file = file_to_list(arguments, context.getSourceManager());
-    if (file.isInvalid()) // this file does not include the header
-        return;
+// `compile_time` is given for a unit.
+Listing list_file(const Options& options, ASTContext& context, FileID file,
+                  const std::set<const Decl*>* compile_time) {
+    const auto has = [&](const char* option) { return llvm::is_contained(options, option); };
     const Source source(context, file);
-    Walk walk{source, llvm::is_contained(arguments, "--scope"), llvm::is_contained(arguments, "--shared"),
-              Effects(llvm::is_contained(arguments, "--errno"))};
+    Walk walk{source, has("--scope"), has("--shared"), has("--all-constructs"), Effects(has("--errno"))};
     walk.plan = {source.text(), source.cplusplus(), [&](Bytes bytes) { return source.span(bytes); }, {{}}};
     walk.declaration(context.getTranslationUnitDecl());
+    if (compile_time)
+        walk.compile_time.insert(compile_time->begin(), compile_time->end());
     skip_what_cannot_run(walk);
-    Listing listing = make_listing(walk.plan);
+    // Probes in a function that gives no code would only slow the compile.
+    for (const FunctionDecl* function : compile_time ? walk.unused : std::vector<const FunctionDecl*>())
+        skip_within(walk, function, unused_reason);
+    return make_listing(walk.plan);
+}
+
+// One for each time that the file is read.
+std::vector<FileID> inclusions_of(const std::string& path, const SourceManager& files) {
+    const auto wanted = files.getFileManager().getOptionalFileRef(path);
+    std::vector<FileID> found;
+    for (unsigned index = 0; wanted && index < files.local_sloc_entry_size(); ++index)
+        if (const SrcMgr::SLocEntry& entry = files.getLocalSLocEntry(index);
+            entry.isFile() && entry.getFile().getContentCache().OrigEntry == *wanted)
+            found.push_back(files.getFileID(SourceLocation::getFromRawEncoding(entry.getOffset())));
+    return found;
+}
+
+Listing list_unit(const Options& options, ASTContext& context, const std::string& path,
+                  const std::set<const Decl*>& compile_time) {
+    Listing unit;
+    for (const FileID file : inclusions_of(path, context.getSourceManager())) {
+        Listing listing = list_file(options, context, file, &compile_time);
+        if (unit.locations.empty())
+            unit = std::move(listing);
+        else if (!listing.locations.empty()) // one text cannot serve both
+            for (Location& location : unit.locations)
+                location.skipped = "its file is included more than once";
+    }
+    return unit;
+}
+
+void print_listing(const Options& options, ASTContext& context, CompilerInstance&) {
     wire::Writer writer;
-    wire::transfer(writer, listing);
+    const auto write = [&](Listing listing) { wire::transfer(writer, listing); };
+    const SourceManager& files = context.getSourceManager();
+    if (const auto units = llvm::find(options, "--units"); units != options.end()) {
+        const std::set<const Decl*> compile_time = used_at_compile_time(context);
+        for (const std::string& path : llvm::make_range(std::next(units), options.end()))
+            write(list_unit(options, context, path, compile_time));
+    } else if (const auto header = llvm::find(options, "--header"); header == options.end()) {
+        write(list_file(options, context, files.getMainFileID(), nullptr));
+    } else if (const std::vector<FileID> included = inclusions_of(*std::next(header), files);
+               !included.empty()) {
+        write(list_file(options, context, included.front(), nullptr));
+    }
     llvm::outs() << writer.bytes;
 }
 
@@ -140,7 +196,10 @@ void Walk::static_initialiser(const VarDecl& variable, std::size_t function) {
 }
 
 void Walk::declaration(const Decl* declared) {
-    if (!declared || source.context().getSourceManager().isInSystemHeader(declared->getLocation()) ||
+    // A project may call its own headers the system's.
+    const SourceManager& files = source.context().getSourceManager();
+    if (!declared ||
+        (files.isInSystemHeader(declared->getLocation()) && !source.origin(declared->getLocation())) ||
         !visited.insert(declared).second)
         return;
     if (const auto* function = dyn_cast<FunctionDecl>(declared)) {
@@ -165,6 +224,12 @@ void Walk::declaration(const Decl* declared) {
                 declaration(closure->getCallOperator());
             return false;
         });
+    } else if (const auto* field = dyn_cast<FieldDecl>(declared)) {
+        const auto bytes = source.origin(field->getSourceRange());
+        const auto* construction = dyn_cast_or_null<CXXConstructExpr>(field->getInClassInitializer());
+        if (all_constructs && bytes && field->getInClassInitializer() && !field->isTemplated() &&
+            !(construction && construction->getNumArgs() == 0))
+            FunctionWalker(*this, function_number(*this, *field, *bytes)).default_initialiser(*field);
     } else if (const auto* record = dyn_cast<CXXRecordDecl>(declared); record && record->isLambda()) {
         return;
     } else if (const auto* members = dyn_cast<DeclContext>(declared)) {

@@ -73,6 +73,9 @@ struct LocationPlan {
     Anchor anchor = Anchor::none;
     std::size_t anchor_at = 0;
     bool deletable = false;
+    bool dead_store = false;
+    std::optional<Mutation> alternative; // the one mutant of an overloaded operator
+    std::vector<HookPart> alternative_text;
     std::optional<std::size_t> body; // just inside the brace of the function, where variables can be declared
     std::string skipped;
     Sequel sequel;

@@ -80,6 +80,8 @@ void FunctionWalker::statement(const Stmt* code, bool in_block) {
         if (first_goto_)
             forget_bypassed(*first_goto_);
         statement(label->getSubStmt(), in_block);
+    } else if (isa<BreakStmt, ContinueStmt>(code)) {
+        jump(code);
     } else if (isa<GotoStmt, IndirectGotoStmt>(code)) {
         if (const auto bytes = source_.origin(code->getSourceRange()); bytes && !first_goto_)
             first_goto_ = bytes->begin;
@@ -136,6 +138,7 @@ void FunctionWalker::control(const Stmt* code) {
         opening(selection->getInit());
         test(selection, LocationKind::switch_condition);
         switch_begin_ = source_.origin(selection->getBody()->getSourceRange()).value_or(Bytes{}).begin;
+        idle_breaks_.insert(last_statement(selection->getBody()));
         statement(selection->getBody());
     } else if (const auto* loop = dyn_cast<WhileStmt>(code)) {
         test(loop, LocationKind::predicate);

@@ -10,17 +10,21 @@ namespace pest::instrument {
 // `std::string s;` has a constructor call that the source does not spell.
 bool has_written_initialiser(const clang::VarDecl& variable);
 
+const clang::Stmt* last_statement(const clang::Stmt* code);
+
 // What the walks of all functions share.
 struct Walk {
     const Source& source;
     bool sample_scope = false;
     bool shared = false; // other files include it too
+    bool all_constructs = false;
     Effects effects;
     FilePlan plan;
     std::set<const clang::Decl*> visited;
 
     std::vector<const clang::FunctionDecl*> templates;
-    std::set<const clang::FunctionDecl*> compile_time; // those that a constexpr initialiser calls
+    std::set<const clang::Decl*> compile_time; // the functions and fields that constant expressions use
+    std::vector<const clang::FunctionDecl*> unused;
 
     void static_initialiser(const clang::VarDecl& variable, std::size_t function);
     void find_compile_time_calls(const clang::Stmt* code);
@@ -35,6 +39,10 @@ class FunctionWalker {
     FunctionWalker(Walk& walk, const clang::FunctionDecl& function, std::size_t number,
                    std::vector<const clang::NamedDecl*> outer_names = {});
     void run();
+
+    // For what stands outside any function.
+    FunctionWalker(Walk& walk, std::size_t number) : walk_(walk), source_(walk.source), number_(number) {}
+    void default_initialiser(const clang::FieldDecl& field);
 
   private:
     enum class Use { statement, discarded, read, object };
@@ -63,6 +71,10 @@ class FunctionWalker {
     void forget_bypassed(std::size_t from);
     Place before(const clang::Stmt* code, Anchor anchor) const;
 
+    // constructs.cpp
+    void jump(const clang::Stmt* code);
+    void overloaded_operator(const clang::Expr* expression);
+
     // expressions.cpp
     std::optional<std::size_t> open(clang::SourceRange range, LocationKind kind, const clang::Stmt* code,
                                     Place place);
@@ -87,6 +99,7 @@ class FunctionWalker {
     std::optional<std::size_t> body_;
     std::set<const void*> dead_;
     std::set<const clang::Expr*> seen_;
+    std::set<const clang::Stmt*> idle_breaks_;
     std::vector<Constant> constants_;
     std::map<const clang::VarDecl*, std::size_t> uses_;
     std::size_t block_end_ = 0;

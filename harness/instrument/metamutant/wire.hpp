@@ -49,12 +49,12 @@ template <class Stream, class T> void transfer(Stream& stream, T& value) {
         each(value.text, value.kind);
     } else if constexpr (std::is_same_v<T, Location>) {
         each(value.span, value.kind, value.forcing, value.text, value.function, value.result, value.variables,
-             value.first_mutant, value.mutant_count, value.skipped, value.sequel);
+             value.first_mutant, value.mutant_count, value.skipped, value.sequel, value.dead_store);
     } else if constexpr (std::is_same_v<T, Mutant>) {
         each(value.location, value.kind, value.fault_class, value.span, value.original, value.replacement,
              value.proof);
     } else if constexpr (std::is_same_v<T, SourceFunction>) {
-        each(value.name, value.span, value.name_begin, value.name_end);
+        each(value.name, value.span, value.name_begin, value.name_end, value.body, value.returns_nothing);
     } else if constexpr (std::is_same_v<T, HookPart>) {
         each(value.kind, value.text, value.begin, value.end);
     } else if constexpr (std::is_same_v<T, Hook>) {
