@@ -80,7 +80,7 @@ int run_command_line(std::vector<std::string> words) {
     if (clock_verdicts() > 0)
         note(
             fmt::format("{} came from the clock and not from the step budget, so may depend on the machine's "
-                        "load; [limits] seconds in module.toml sets the clock",
+                        "load; [limits] seconds in module.toml, or --limit seconds=N, sets the clock",
                         counted(clock_verdicts(), "hang verdict")));
     return status;
 }

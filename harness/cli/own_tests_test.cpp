@@ -176,7 +176,7 @@ TEST_CASE("tests may use threads, child processes and a sanitizer") {
     CHECK(mutants.of(2, "*", "+") == "wrong by ./check");
     CHECK(mutants.of(3, ">", ">=") == "wrong by ./check");
     CHECK(mutants.of(3, ">", "<") == "survived");
-    CHECK(mutants.of(4, "<", "<=") == "crash by ./check");
+    CHECK(mutants.of(4, "<", "<=") == "wrong by ./check");
     CHECK(mutants.of(4, "<", "!=") == "survived");
 }
 

@@ -65,6 +65,7 @@ void read_own_files(Target& target, const Arguments& arguments) {
             flags.push_back(word);
     }
     program.flags = absolute_flags(std::move(flags), fs::current_path());
+    target.module.limits = limits_from_words(arguments.all("limit"), "--limit");
     set_included_sources_apart(target);
     if (const auto build = arguments.text("build"))
         read_compile_commands(*build, program.files);
@@ -76,8 +77,8 @@ void read_module_target(Target& target, const Arguments& arguments) {
     if (arguments.operands.size() > 1)
         fail("{} is a module, which takes no more files; for tests use --suite {}", arguments.operands[0],
              shell_word(arguments.operands[1]));
-    if (arguments.has("function") || arguments.has("build"))
-        fail("--function and -p go with a C or C++ file, and {} is not one", arguments.operands[0]);
+    if (arguments.has("function") || arguments.has("build") || arguments.has("limit"))
+        fail("--function, --limit and -p go with a C or C++ file, and {} is not one", arguments.operands[0]);
     target.module = load_module(arguments.operands[0]);
     Program& program = target.module.oracle;
     std::ranges::copy(absolute_flags(arguments.after_dashes, fs::current_path()),
@@ -99,6 +100,7 @@ const char* const target_description = "TARGET is a module, or a C or C++ FILE w
 std::vector<Option> target_options() {
     return std::vector<Option>{
                {"function", "NAME", "the function in FILE that takes the tests"},
+               {"limit", "NAME=VALUE", "for a FILE, one of module.toml's [limits], such as seconds=1", true},
                {"build", "DIR",
                 "or -p DIR: a CMake build folder, or one with compile_commands.json for each file's flags"}} +
            test_options() + std::vector{jobs_option(), seed_option()};

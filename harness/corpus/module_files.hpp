@@ -43,4 +43,7 @@ Program edited_oracle(const Module& module, const std::string& text, const fs::p
 // The variant against the oracle, file by file, without the change of the function's name.
 std::string variant_diff(const Module& module, const Variant& variant);
 
+// From words such as seconds=1, with the names of module.toml's [limits].
+Limits limits_from_words(const std::vector<std::string>& words, const std::string& place);
+
 } // namespace pest

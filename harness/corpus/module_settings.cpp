@@ -138,4 +138,17 @@ void read_module_settings(Module& module) {
     }
 }
 
+Limits limits_from_words(const std::vector<std::string>& words, const std::string& place) {
+    Toml table{.place = place};
+    for (const std::string& word : words) {
+        const std::size_t sign = word.find('=');
+        const std::string value = word.substr(sign + 1);
+        if (sign == word.npos || !parse_number<double>(value))
+            fail("{} takes NAME=NUMBER, such as seconds=1, not \"{}\"", place, word);
+        table.items.push_back({is_all_digits(value) ? Toml::Kind::integer : Toml::Kind::real,
+                               word.substr(0, sign), place, value});
+    }
+    return read_limits(table);
+}
+
 } // namespace pest

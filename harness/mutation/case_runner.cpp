@@ -150,7 +150,12 @@ CaseResult CaseRunner::run(std::span<const std::size_t> cases, const ProjectCell
     // Each case's count has its framework's own start-up in it.
     cost.steps = std::min(
         cost.steps, std::max(suite_.cases[test.whole].cost.steps, suite_.cases[cases.front()].cost.steps));
-    cost.steps += cell.from_start ? suite_.starts[test.start].steps : 0;
+    const RunCost& start = suite_.starts[test.start].cost;
+    if (cell.from_start) {
+        cost.steps += start.steps;
+        cost.cpu_seconds += start.cpu_seconds;
+        cost.idle_seconds += start.idle_seconds;
+    }
     return run(test, names, cell, limits_for(cost, least_seconds));
 }
 

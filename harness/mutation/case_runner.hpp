@@ -14,17 +14,6 @@ namespace pest {
 
 using Visits = std::bitset<project_area::visit_slots>; // the functions that ran
 
-// What the unmutated code did.
-struct Observation {
-    std::vector<std::uint32_t> infected;                             // mutants, in order
-    std::vector<std::uint32_t> infections;                           // for each of those, if they are counted
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> executions; // a location and its count, in order
-    Visits visits;
-    std::uint64_t steps = 0; // only of initialisers
-
-    std::uint32_t executions_of(std::size_t location) const;
-};
-
 // What one run took, from which a mutant's limits follow.
 struct RunCost {
     std::uint64_t steps = 0;
@@ -32,6 +21,17 @@ struct RunCost {
     double idle_seconds = 0;
     std::uint64_t memory_bytes = 0;
     bool concurrent = false;
+};
+
+// What the unmutated code did.
+struct Observation {
+    std::vector<std::uint32_t> infected;                             // mutants, in order
+    std::vector<std::uint32_t> infections;                           // for each of those, if they are counted
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> executions; // a location and its count, in order
+    Visits visits;
+    RunCost cost; // only of initialisers
+
+    std::uint32_t executions_of(std::size_t location) const;
 };
 
 // One case of a test, or the whole test.

@@ -12,6 +12,7 @@ constexpr std::string_view cast_declarations = R"(#ifdef __cplusplus
 extern "C++" {
 template <class __T> __attribute__((__always_inline__)) inline __T __pest_as(unsigned long __b) { return (__T)__b; }
 template <> inline double __pest_as<double>(unsigned long __b) { return __builtin_bit_cast(double, __b); }
+template <> inline __decltype(__nullptr) __pest_as<__decltype(__nullptr)>(unsigned long) { return __nullptr; }
 template <> inline float __pest_as<float>(unsigned long __b) { return (float)__builtin_bit_cast(double, __b); }
 }
 #endif

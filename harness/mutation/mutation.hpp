@@ -65,9 +65,6 @@ struct TestKills {
 std::vector<TestKills> kills_by_test(const MutationResult& result, const std::vector<KillingCell>& cells,
                                      const std::vector<std::uint64_t>& tests);
 
-// One for each location first. Among those, a wrong condition or a missing statement comes before a wrong
-// value, since it more often shows a test that is lacking.
-std::vector<std::size_t> ranked_survivors(const Metamutant& metamutant, const MutationResult& result);
 std::string_view what_is_lacking(const MutantOutcome& alive);
 
 // Takes out the mutants that were `ignored`. The metamutant can then be reported on, and no longer run.

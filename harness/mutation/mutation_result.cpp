@@ -8,27 +8,6 @@
 
 namespace pest {
 
-std::vector<std::size_t> ranked_survivors(const Metamutant& metamutant, const MutationResult& result) {
-    using enum MutationOperator;
-    constexpr std::array most_telling_first{relational, logical,  deletion, arithmetic, assignment,
-                                            bitwise,    constant, unary,    variable};
-    std::vector<std::size_t> survivors;
-    for (std::size_t index = 0; index < result.outcomes.size(); ++index)
-        if (result.outcomes[index].status == MutantStatus::survived)
-            survivors.push_back(index);
-    const auto by_kind = [&](std::size_t index) {
-        return std::pair(std::ranges::find(most_telling_first, metamutant.mutants[index].kind), index);
-    };
-    std::ranges::sort(survivors, {}, by_kind);
-    std::vector<std::size_t> turns(result.outcomes.size());
-    std::map<std::size_t, std::size_t> taken; // by location
-    for (const std::size_t index : survivors)
-        turns[index] = taken[metamutant.mutants[index].location]++;
-    std::ranges::sort(survivors, {},
-                      [&](std::size_t index) { return std::pair(turns[index], by_kind(index)); });
-    return survivors;
-}
-
 std::vector<TestKills> kills_by_test(const MutationResult& result, const std::vector<KillingCell>& cells,
                                      const std::vector<std::uint64_t>& tests) {
     std::map<std::uint64_t, TestKills> counts;

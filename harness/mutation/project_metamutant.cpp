@@ -170,7 +170,7 @@ void FileJoiner::join_location(std::vector<Sighting> seen) {
         for (const std::size_t island : each.unit->islands_at[each.index])
             if (const auto patches = kept_patches(*each.unit, each.unit->listing.islands[island]);
                 !patches.empty() && patches.rbegin()->first - patches.begin()->first >= patches.size())
-                location.skipped = "the template's instantiations differ in shape";
+                location.skipped = differing_shapes_reason;
     }
     for (const Sighting& each : used&& location.skipped.empty() ? seen : std::vector<Sighting>()) {
         const std::uint32_t deletion = each.unit->listing.deletions[each.index];

@@ -84,7 +84,7 @@ void ProjectRun::observe_start(const SuiteTest& test, CaseRunner& runner) {
         runner.run(test, {}, {.mode = area::Mode::observe, .from_start = true, .stop_at_main = true},
                    baseline_limits(test));
     suite.starts[test.start] = runner.observation();
-    suite.starts[test.start].steps = result.cost.steps;
+    suite.starts[test.start].cost = result.cost;
     if (result.wait_status != 0) // nothing is known of it, so no run may skip its start
         for (SuiteTest& other : suite.tests)
             if (other.start == test.start)

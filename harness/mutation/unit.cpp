@@ -14,13 +14,14 @@
 #include <algorithm>
 #include <set>
 #include <span>
+#include <utility>
 
 namespace pest {
 namespace {
 
 using Flags = std::vector<std::string>;
 
-constexpr int most_searching_compiles = 40;
+constexpr int most_searching_compiles = 30;
 
 template <class Stream> void transfer_unit(Stream& stream, UnitRecord& unit) {
     const auto each = [&](auto&... fields) { (wire::transfer(stream, fields), ...); };
@@ -42,6 +43,21 @@ Metamutant with_visit_hooks(Metamutant file) {
         file.hooks.insert(place, {location, function.body, function.body, {{HookPart::Kind::text, note}}});
     }
     return file;
+}
+
+// Moves each error in a template to the first line of the user's own that instantiated it.
+std::string at_instantiations(std::string_view diagnostics) {
+    std::string moved;
+    std::string_view error;
+    for (const std::string_view line : split_lines(diagnostics)) {
+        const std::size_t note = line.find(": note: in instantiation of");
+        if (const std::size_t at = line.find(": error: "); at != line.npos)
+            error = line.substr(at);
+        else if (note != line.npos && !error.empty() && !line.starts_with("/usr/") &&
+                 !line.starts_with(sandbox::host_root))
+            moved += fmt::format("{}{}\n", line.substr(0, note), std::exchange(error, ""));
+    }
+    return moved;
 }
 
 class UnitCompiler {
@@ -207,7 +223,8 @@ std::vector<fs::path> UnitCompiler::run() {
         list(paths);
     const Flags to_object{"-c", "-o", folder_ / "object"};
     Finished compiled = compile(to_object);
-    while (compiled.status != 0 && skip_blamed(compiled.errors))
+    while (compiled.status != 0 &&
+           (skip_blamed(compiled.errors) || skip_blamed(at_instantiations(compiled.errors))))
         compiled = compile(to_object);
     if (compiled.status != 0 && !files_.empty()) {
         std::vector<Location*> suspects;

@@ -32,7 +32,8 @@ bool is_test_or_foreign(const fs::path& relative) {
     };
     for (const fs::path& folder : relative.parent_path())
         if (const std::string name = lower_case(folder.string());
-            names_tests(folder) || is_listed(other_folders, name) || is_listed(framework_names, name))
+            names_tests(folder) || is_listed(other_folders, name) ||
+            is_listed(framework_names, name.substr(0, name.find('-'))))
             return true;
     // In a file's name, "spec" is as likely to be a format's.
     const std::string stem = relative.stem();

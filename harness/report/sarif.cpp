@@ -6,6 +6,7 @@
 #include "project/changed_lines.hpp"
 #include "project/project.hpp"
 #include "report/json.hpp"
+#include "report/survivors.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -187,7 +188,7 @@ std::string sarif_report(const Metamutant& metamutant, const MutationResult& res
             mutant.kind == MutationOperator::deletion
                 ? "without " + code(mutant.original)
                 : fmt::format("with {} in place of {}", code(mutant.replacement), code(mutant.original));
-        if (log.size() < most_sarif_results)
+        if (result.outcomes[index].status == MutantStatus::survived && log.size() < most_sarif_results)
             log.add(result.outcomes[index].weakly_killed ? 1 : 0,
                     fmt::format("The tests pass {}. Mutant {} {}.", change, mutant.id,
                                 what_is_lacking(result.outcomes[index])),

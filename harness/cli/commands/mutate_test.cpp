@@ -134,3 +134,24 @@ TEST_CASE("a template in a header is analysed once for all files, unless their n
                "#include \"twice.hpp\"\nstatic double f(int a) { return twice(0.5 * a); }\n");
     CHECK(contains(run_pest(words, files.path()).errors, "skipped twice.hpp:2:33: a template in a header"));
 }
+
+TEST_CASE("a FILE target takes an archive, an included source, a main from a header, and limits") {
+    const Files files(
+        {{"dep.c", "int twice(int x) { return 2 * x; }\n"},
+         {"lib.c", "int twice(int);\nint more(int a) { while (a < 5) a = twice(a); return a; }\n"},
+         {"runner.h", "int run(void);\nint main(void) { return run(); }\n"},
+         {"test.c", "#include \"runner.h\"\n#include \"lib.c\"\nint run(void) { return more(1) != 8; }\n"},
+         {"one.jsonl", "{\"args\":[]}\n"}});
+    REQUIRE(
+        run_program({.words = {"sh", "-c", "cc -c dep.c && ar rc libdep.a dep.o"}, .folder = files.path()})
+            .status == 0);
+    const auto with_limit = [&](const char* limit) {
+        return run_pest({"mutate", "lib.c", "--suite", "one.jsonl", "--limit", limit, "--format", "csv", "--",
+                         "test.c", "libdep.a"},
+                        files.path());
+    };
+    const Finished done = with_limit("seconds=2");
+    CHECK_MESSAGE(contains(done.output, ",lib.c,2,28,relational,<,>,killed"), done.errors);
+    CHECK(contains(with_limit("oracle_steps=2").errors, "no test is valid"));
+    CHECK(contains(with_limit("second=2").errors, "seconds"));
+}

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/views/output.hpp"
+#include "report/survivors.hpp"
 
 #include <algorithm>
 
@@ -145,6 +146,8 @@ std::string idle_tests_text(const MutationResult& result, const std::vector<Test
 
 std::string survivors_text(const CodeView& code, const MutationResult& result, std::size_t most) {
     std::vector<std::size_t> survivors = ranked_survivors(code.metamutant, result);
+    std::erase_if(survivors,
+                  [&](std::size_t index) { return result.outcomes[index].status != MutantStatus::survived; });
     const std::size_t all = survivors.size();
     survivors.resize(std::min(all, most));
     std::string text;

@@ -52,6 +52,12 @@ class ConstantContexts : public RecursiveASTVisitor<ConstantContexts> {
                 follow(member->getInit());
     }
 
+    void enter_instances(const NamedDecl* candidate) {
+        if (const auto* generic = dyn_cast<FunctionTemplateDecl>(candidate->getUnderlyingDecl()))
+            for (const FunctionDecl* instance : generic->specializations())
+                enter(instance);
+    }
+
     bool follow(const Stmt* code) {
         any_within(code, [&](const Stmt* part) {
             if (const auto* call = dyn_cast<CallExpr>(part))
@@ -60,6 +66,8 @@ class ConstantContexts : public RecursiveASTVisitor<ConstantContexts> {
                 enter(construction->getConstructor());
             else if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(part))
                 enter(inherited->getConstructor());
+            else if (const auto* dependent = dyn_cast<OverloadExpr>(part)) // as in an alias template
+                llvm::for_each(dependent->decls(), [&](const NamedDecl* each) { enter_instances(each); });
             else if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(part))
                 follow(argument->getExpr());
             else if (const auto* member = dyn_cast<CXXDefaultInitExpr>(part);

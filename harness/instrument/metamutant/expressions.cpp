@@ -48,6 +48,12 @@ bool can_reread(const Expr* place, Effects& effects) {
     });
 }
 
+bool is_overloaded_assignment(const Expr* expression) {
+    const auto* call = dyn_cast<CXXOperatorCallExpr>(expression);
+    return call && (call->isAssignmentOp() || call->getOperator() == OO_PlusPlus ||
+                    call->getOperator() == OO_MinusMinus);
+}
+
 bool may_trap(const tables::Node& node) {
     const bool integer = node.type.kind != tables::Kind::floating;
     return llvm::is_contained({Op::shift_left, Op::shift_right, Op::advance, Op::retreat, Op::field, Op::load,
@@ -165,10 +171,7 @@ void FunctionWalker::effect(const Expr* expression) {
                          });
     if (asserts || !bare->HasSideEffects(source_.context()))
         return;
-    const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(bare);
-    const bool assigns =
-        overloaded && (overloaded->isAssignmentOp() || overloaded->getOperator() == OO_PlusPlus ||
-                       overloaded->getOperator() == OO_MinusMinus);
+    const bool assigns = is_overloaded_assignment(bare);
     const auto location =
         open(bare->getSourceRange(), assigns ? LocationKind::assignment : LocationKind::call, bare,
              {Anchor::expression});
@@ -241,6 +244,10 @@ void FunctionWalker::inside(std::optional<std::size_t> location, const Expr* exp
     if (is_sealed(expression))
         return;
     overloaded_operator(expression);
+    if (const auto bytes = source_.bytes(expression);
+        bytes && use != Use::discarded && is_overloaded_assignment(expression))
+        walk_.plan.locations.push_back(
+            {.bytes = *bytes, .function = number_, .overloaded = true, .skipped = differing_shapes_reason});
     const auto* cast = dyn_cast<CastExpr>(expression);
     const auto* binary = dyn_cast<BinaryOperator>(expression);
     if (const auto* closure = dyn_cast<LambdaExpr>(expression)) {

@@ -236,8 +236,7 @@ void ListingWriter::add(const Instances& plans) {
         if (plan.anchor != Anchor::none)
             add_hook(anchor_hook(plan));
         else if (location.skipped.empty())
-            location.skipped = plans.size() > 1 ? "the template's instantiations differ in shape"
-                                                : "no probe can stand here";
+            location.skipped = plans.size() > 1 ? differing_shapes_reason : "no probe can stand here";
     }
     for (IslandGroup& group : groups)
         add_islands(plan, group);
@@ -272,7 +271,8 @@ Listing make_listing(const FilePlan& file) {
     });
     ListingWriter writer(file);
     for (const Instances& plans : locations)
-        writer.add(plans);
+        if (!std::ranges::all_of(plans, &LocationPlan::overloaded))
+            writer.add(plans);
     return writer.finish();
 }
 

@@ -64,6 +64,7 @@ struct Location {
 
 inline constexpr const char* compile_time_reason = "its function also runs at compile time";
 inline constexpr const char* uninstantiated_reason = "a template that is never instantiated";
+inline constexpr const char* differing_shapes_reason = "the template's instantiations differ in shape";
 inline constexpr const char* unused_reason = "this compile does not use its function"; // only in a unit
 
 enum class MutationOperator {

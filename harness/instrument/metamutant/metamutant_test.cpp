@@ -73,7 +73,7 @@ void check_against_exports(Analysed& analysed) {
     const Metamutant& metamutant = analysed.metamutant;
     REQUIRE(analysed.batch.invalid_count() < analysed.batch.size());
     const KillCells cells = kill_cells(analysed, false);
-    Analysed light(analysed.module, analysed.tests, {.light = true});
+    Analysed light(analysed.module, analysed.tests, {.all_constructs = true, .light = true});
     CHECK(cells == kill_cells(light, true));
 
     std::vector<std::size_t> mutants;
@@ -160,7 +160,8 @@ TEST_CASE("each construct's mutants have the verdicts of their own text") {
     for (const fs::path& file :
          files_below(source_folder() / "harness/instrument/metamutant/cases/constructs")) {
         CAPTURE(file);
-        Analysed analysed(function_module(file, read_file(file)), integer_pairs(-3, 4));
+        Analysed analysed(function_module(file, read_file(file)), integer_pairs(-3, 4),
+                          {.all_constructs = true});
         for (const Location& location : analysed.metamutant.locations)
             CHECK_MESSAGE(!contains(location.skipped, "probes"), location.text, ": ", location.skipped);
         check_against_exports(analysed);
@@ -171,7 +172,8 @@ TEST_CASE("the mutants of generated programs have the verdicts of their own text
     for (std::uint64_t seed = 1; seed <= 4; ++seed) {
         const std::string text = random_program(seed);
         CAPTURE(text);
-        Analysed analysed(function_module("generated.c", text), integer_pairs(-3, 4));
+        Analysed analysed(function_module("generated.c", text), integer_pairs(-3, 4),
+                          {.all_constructs = true});
         check_against_exports(analysed);
 
         std::vector<std::size_t> killed;

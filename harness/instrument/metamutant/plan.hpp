@@ -74,6 +74,8 @@ struct LocationPlan {
     std::size_t anchor_at = 0;
     bool deletable = false;
     bool dead_store = false;
+    bool overloaded =
+        false; // no location in this instantiation, but others may have a built-in operator here
     std::optional<Mutation> alternative; // the one mutant of an overloaded operator
     std::vector<HookPart> alternative_text;
     std::optional<std::size_t> body; // just inside the brace of the function, where variables can be declared

@@ -21,6 +21,7 @@ namespace {
 
 constexpr int tick_milliseconds = 25;
 constexpr off_t max_output_bytes = off_t{1} << 30U;
+constexpr Request starting{1500, 1500, UINT64_MAX}; // no mutant is on yet
 constexpr std::size_t page_bytes = 4096;
 
 template <class Visit> void for_each_number(const std::string& folder, Visit visit) {
@@ -88,7 +89,7 @@ class Supervisor {
 
   private:
     pid_t spawn(Command& command, int server_socket) const;
-    void start_server(Command& command, const Request& request);
+    void start_server(Command& command);
     Reply watch(int ready, const Request& request) const;
     void end_strays() const;
 
@@ -173,7 +174,7 @@ void Supervisor::stop_server() {
     end_strays();
 }
 
-void Supervisor::start_server(Command& command, const Request& request) {
+void Supervisor::start_server(Command& command) {
     int ends[2] = {};
     require(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0, "make a socket");
     const std::int64_t budget = std::exchange(area_->steps_left, INT64_MAX);
@@ -183,7 +184,7 @@ void Supervisor::start_server(Command& command, const Request& request) {
     socket_ = ends[0];
     int greeting = 0;
     // Files that its initialisers wrote would be gone after the first cell.
-    const bool serves = watch(socket_, request).ending == Ending::ended &&
+    const bool serves = watch(socket_, starting).ending == Ending::ended &&
                         recv(socket_, &greeting, sizeof greeting, 0) == sizeof greeting && !mounts_.changed();
     server_ = started;
     if (!serves) {
@@ -204,7 +205,7 @@ Reply Supervisor::run(const Request& request, std::string& text) {
     if (request.fork && program != served_) {
         stop_server();
         served_ = program;
-        start_server(command, request);
+        start_server(command);
     }
     Reply reply;
     if (request.fork && server_ != 0) {
