@@ -159,6 +159,17 @@ TEST_CASE("memory that was never set is not zero") {
                    other_value, bad_address, none});
 }
 
+TEST_CASE("a member that a constructor leaves unset is not zero, in a temporary too") {
+    check_reasons(zero_module("a.cpp"), R"(
+        struct Careless { int set, unset; explicit Careless(int k) : set(k) {} };
+        struct Plain { int zeroed; struct Inner { Inner() {} } inner; };
+        int f(int k) {
+            const Careless named(k);
+            return k == 0 ? named.unset : k == 1 ? Careless(k).unset : k == 2 ? (new Careless(k))->unset : Plain().zeroed;
+        })",
+                  {other_value, other_value, other_value, none});
+}
+
 TEST_CASE("a test is invalid if the oracle has a memory fault on it, or its answer depends on unset memory") {
     Batch batch(module_of("a.c", c_headers + R"(
         int f(int k) {

@@ -9,12 +9,6 @@ using namespace llvm;
 namespace pest::instrument {
 namespace {
 
-bool is_library_class(Type* type) {
-    const auto* const record = dyn_cast<StructType>(type);
-    return record != nullptr && record->hasName() &&
-           (record->getName().contains(".std::") || record->getName().contains(".__gnu_cxx::"));
-}
-
 // A structure's padding is an array of bytes too, but only a packed one has that.
 bool has_array(Type* type) {
     const auto* const record = dyn_cast<StructType>(type);
@@ -62,8 +56,7 @@ class Object {
         }
         if (auto* const call = dyn_cast<CallBase>(user); call != nullptr && call->isArgOperand(&use)) {
             const unsigned number = call->getArgOperandNo(&use);
-            const bool reference = call->getParamDereferenceableBytes(number) != 0 ||
-                                   call->isByValArgument(number) ||
+            const bool reference = referred_bytes(*call, number) != 0 || call->isByValArgument(number) ||
                                    call->paramHasAttr(number, Attribute::StructRet);
             const Function* const callee = call->getCalledFunction();
             return reference || isa<IntrinsicInst>(call) || call->isInlineAsm() ||

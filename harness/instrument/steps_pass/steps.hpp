@@ -25,6 +25,18 @@ inline bool in_standard_library(const llvm::Function& function) {
     return name.starts_with("S") || name.starts_with("9__gnu_cxx") || function.getName() == "_ZnwmPv";
 }
 
+inline bool is_library_class(llvm::Type* type) {
+    const auto* const record = llvm::dyn_cast<llvm::StructType>(type);
+    return record != nullptr && record->hasName() &&
+           (record->getName().contains(".std::") || record->getName().contains(".__gnu_cxx::"));
+}
+
+// The size of the object, if the argument is a reference or `this`; otherwise 0.
+inline std::uint64_t referred_bytes(const llvm::CallBase& call, unsigned argument) {
+    return std::max(call.getParamDereferenceableBytes(argument),
+                    call.getParamDereferenceableOrNullBytes(argument));
+}
+
 // Splitting the entry block must not leave a fixed-size local behind, outside it. Returns what follows them.
 inline llvm::Instruction* hoist_fixed_locals(llvm::Function& function) {
     using namespace llvm;

@@ -1,9 +1,8 @@
 #include "instrument/steps_pass/unset.hpp"
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/Module.h>
+#include "instrument/steps_pass/steps.hpp"
+
+#include <llvm/Demangle/Demangle.h>
 
 using namespace llvm;
 
@@ -71,11 +70,34 @@ bool may_be_bypassed(const AllocaInst& local) {
            });
 }
 
+// Clang does not zero an object that has no name, whose constructor may leave a member unset. Returns that
+// call.
+CallBase* construction_of_temporary(Instruction& instruction) {
+    auto* const call = dyn_cast<CallBase>(&instruction);
+    const Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    const auto* const local =
+        callee != nullptr && call->arg_size() != 0 ? dyn_cast<AllocaInst>(call->getArgOperand(0)) : nullptr;
+    if (local == nullptr || !callee->getName().starts_with("_Z") ||
+        is_library_class(local->getAllocatedType()) || any_of(local->users(), [](const User* user) {
+            return is_automatic_zeroing(*cast<Instruction>(user));
+        }))
+        return nullptr;
+    // Value-initialisation zeroes the object first, and that has to stand.
+    const auto is_written = [](const User* user) { return isa<MemIntrinsic>(user); };
+    const std::string mangled = callee->getName().str();
+    ItaniumPartialDemangler name;
+    const bool constructs = !name.partialDemangle(mangled.c_str()) && name.isCtorOrDtor() &&
+                            !callee->getName().ends_with("D1Ev") && !callee->getName().ends_with("D2Ev");
+    const bool empty = referred_bytes(*call, 0) <= 1; // and so may share its byte with another member
+    return constructs && !empty && none_of(local->users(), is_written) ? call : nullptr;
+}
+
 } // namespace
 
 void fill_unset_locals(Function& function) {
     SmallVector<Instruction*> zeroings;
     SmallVector<AllocaInst*> filled_on_entry;
+    SmallVector<CallBase*> constructions;
     for (Instruction& instruction : instructions(function)) {
         if (is_automatic_zeroing(instruction))
             zeroings.push_back(&instruction);
@@ -85,11 +107,19 @@ void fill_unset_locals(Function& function) {
         else if (AllocaInst* const result = result_slot(instruction);
                  result != nullptr && !may_be_bypassed(*result))
             filled_on_entry.push_back(result);
+        else if (CallBase* const call =
+                     in_standard_library(function) ? nullptr : construction_of_temporary(instruction))
+            constructions.push_back(call);
         // The pattern is no valid bool or enumerator, which must not be the optimiser's excuse for anything.
         if (isa<LoadInst>(instruction))
             instruction.setMetadata(LLVMContext::MD_range, nullptr);
     }
     for_each(zeroings, [](Instruction* zeroing) { replace_zeroing(*zeroing); });
+    for (CallBase* const call : constructions) {
+        IRBuilder<> builder(call);
+        builder.CreateMemSet(call->getArgOperand(0), load_pattern(builder, builder.getInt8Ty()),
+                             referred_bytes(*call, 0), call->getParamAlign(0));
+    }
     for (AllocaInst* const local : filled_on_entry) {
         Instruction* const first = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
         IRBuilder<> builder(local->comesBefore(first) ? first : local->getNextNode());

@@ -6,12 +6,15 @@
 #include <link.h>
 #include <span>
 #include <sys/mman.h>
+#include <utility>
 
 namespace pest::worker {
 namespace {
 
 // A fault costs about as much as comparing a page this many times.
 constexpr std::uint32_t patience = 96;
+
+constexpr std::ptrdiff_t longest_run = 128 * page_bytes;
 
 // The kernel limits a process to some 65,000 stretches of differing protection.
 constexpr std::size_t most_scattered_pages = 16384;
@@ -62,21 +65,38 @@ void Snapshot::add(char* begin, char* end) {
     if (region_count_ == std::size(regions_))
         give_up("the subject loads too many libraries");
     if (begin < end)
-        regions_[region_count_++] = {begin, end, nullptr};
+        regions_[region_count_++] = {begin, end};
 }
 
 void Snapshot::take() {
     std::size_t bytes = 0;
     for (const Region& region : std::span(regions_, region_count_))
         bytes += page_end(region.end) - page_start(region.begin);
-    char* copies = map_pages(0, bytes + bytes / page_bytes * sizeof(Page), PROT_READ | PROT_WRITE);
+    const std::size_t pages = bytes / page_bytes;
+    char* copies = map_pages(0, bytes + pages * (sizeof(Page) + sizeof(bool)), PROT_READ | PROT_WRITE);
     written_ = reinterpret_cast<Page*>(copies + bytes);
+    bool* open = reinterpret_cast<bool*>(written_ + pages);
     for (Region& region : std::span(regions_, region_count_)) {
-        region.saved = copies;
-        copies += page_end(region.end) - page_start(region.begin);
+        const std::size_t size = page_end(region.end) - page_start(region.begin);
+        region.saved = std::exchange(copies, copies + size);
+        region.open = std::exchange(open, open + size / page_bytes);
     }
     for (const Region& region : std::span(regions_, region_count_))
         protect_pages(page_start(region.begin), page_end(region.end), PROT_READ);
+}
+
+bool Snapshot::save(const Region& region, char* page) {
+    if (page < page_start(region.begin) || page >= region.end || written_count_ == most_scattered_pages)
+        return false;
+    bool& open = region.open[(page - page_start(region.begin)) / page_bytes];
+    if (std::exchange(open, true))
+        return false;
+    char* const begin = std::max(page, region.begin);
+    const auto size = static_cast<std::uint32_t>(std::min(page + page_bytes, region.end) - begin);
+    char* const saved = region.saved + (begin - page_start(region.begin));
+    std::memcpy(saved, begin, size);
+    written_[written_count_++] = {begin, saved, &open, size, 0};
+    return true;
 }
 
 bool Snapshot::admit(char* address) {
@@ -84,14 +104,18 @@ bool Snapshot::admit(char* address) {
     for (const Region& region : std::span(regions_, region_count_)) {
         if (page < page_start(region.begin) || page >= region.end)
             continue;
-        if (written_count_ == most_scattered_pages)
+        // A table that is being filled, or a stack that grows, gets ever more pages for each fault.
+        const bool upwards = page == last_run_.end;
+        const bool downwards = page + page_bytes == last_run_.begin;
+        const std::ptrdiff_t wanted =
+            upwards || downwards ? std::min(2 * (last_run_.end - last_run_.begin), longest_run) : 0;
+        if (!save(region, page))
             defer_cell();
-        char* const begin = std::max(page, region.begin);
-        const auto size = static_cast<std::uint32_t>(std::min(page + page_bytes, region.end) - begin);
-        char* const saved = region.saved + (begin - page_start(region.begin));
-        std::memcpy(saved, begin, size);
-        written_[written_count_++] = {begin, saved, size, 0};
-        protect_pages(page, page + page_bytes, PROT_READ | PROT_WRITE);
+        last_run_ = {page, page + page_bytes};
+        auto& [begin, end] = last_run_;
+        while (end - begin < wanted && save(region, upwards ? end : begin - page_bytes))
+            upwards ? end += page_bytes : begin -= page_bytes;
+        protect_pages(begin, end, PROT_READ | PROT_WRITE);
         return true;
     }
     return false;
@@ -109,6 +133,7 @@ void Snapshot::restore() {
             page.unchanged = 0;
         } else if (page.unchanged > patience) {
             protect_pages(page_start(page.begin), page_start(page.begin) + page_bytes, PROT_READ);
+            *page.open = false;
             page = written_[--written_count_];
         }
     }

@@ -27,14 +27,24 @@ class Snapshot {
         char* begin;
         char* end;
         char* saved; // a copy of its pages
+        bool* open;  // for each of them, whether it can be written
     };
     struct Page {
         char* begin;
         char* saved;
+        bool* open;
         std::uint32_t size;
         std::uint32_t unchanged; // for how many cells in a row
     };
 
+    struct Run {
+        char* begin;
+        char* end;
+    };
+
+    bool save(const Region& region, char* page); // false if it is not the region's, or is saved already
+
+    Run last_run_{};
     Region regions_[256] = {};
     std::size_t region_count_ = 0;
     Page* written_ = nullptr;
