@@ -267,6 +267,15 @@ TEST_CASE("a CMake project gives its tests, their properties and their cases") {
     CHECK_MESSAGE(contains(pie.output, "\nsrc/lib.hpp,1,42,return,0.5,"), pie.output, pie.errors);
 }
 
+TEST_CASE("the build may run the project's code, in which no mutant is then active") {
+    const Files files({{"lib.cpp", "bool odd(int a) { return [&] { return a % 2; }() == 1; }\n"},
+                       {"test.cpp", "bool odd(int);\nint main() { return !odd(3) || odd(2); }\n"}});
+    const Mutants mutants(
+        files, {"--build-command", "c++ lib.cpp test.cpp -o check && ./check", "--test-command", "./check"});
+    CHECK(mutants.of(1, "==", "!=") == "wrong by ./check");
+    CHECK(mutants.of(1, "%", "*") == "wrong by ./check");
+}
+
 TEST_CASE("Unity's cases are run one by one") {
     const Files files(
         {{"lib.c", larger_source},

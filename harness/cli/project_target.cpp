@@ -6,6 +6,7 @@
 #include "corpus/c_tokens.hpp"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace pest {
 namespace {
@@ -71,6 +72,10 @@ Project read_project(const Arguments& arguments) {
             project.outputs.push_back(fs::weakly_canonical(fs::absolute(*path), ignored));
     for (const char* stream : {"/proc/self/fd/1", "/proc/self/fd/2"})
         project.outputs.push_back(fs::read_symlink(stream, ignored));
+    if (const auto seconds = arguments.real("timeout"); seconds && !(*seconds > 0))
+        fail("--timeout takes a number of seconds above 0");
+    if (isatty(STDERR_FILENO) != 0)
+        note("building the project with its mutants");
     return project;
 }
 
@@ -155,11 +160,8 @@ Selection read_selection(const Arguments& arguments, bool of_project) {
 
 ProjectTarget::ProjectTarget(const Arguments& arguments)
     : ProjectRun(read_project(arguments), arguments.jobs()) {
-    const auto seconds = arguments.real("timeout");
-    if (seconds && !(*seconds > 0))
-        fail("--timeout takes a number of seconds above 0");
     for (CaseRunner& runner : runners)
-        runner.least_seconds = seconds;
+        runner.least_seconds = arguments.real("timeout");
     for (const std::string& refusal : metamutant.refusals)
         note(refusal);
     for (const fs::path& chosen : workspace.project().code.chosen)

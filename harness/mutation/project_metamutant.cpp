@@ -133,6 +133,9 @@ std::size_t FileJoiner::function_number(const SourceFunction& function) {
 
 void FileJoiner::join_mutants(const std::vector<Sighting>& seen, const Sighting& model) {
     for (Mutant mutant : model.mutants()) {
+        if (model.unit->joined_mutants[model.find(mutant).value_or(0)] !=
+            tables::no_mutant) // the same edit again
+            continue;
         if (!std::ranges::all_of(seen, [&](const Sighting& each) { return each.find(mutant).has_value(); }))
             continue;
         for (const Sighting& each : seen) {

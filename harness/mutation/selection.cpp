@@ -50,6 +50,13 @@ bool matches_function(const std::string& pattern, const std::string& name) {
            fnmatch(("*::" + pattern).c_str(), name.c_str(), 0) == 0;
 }
 
+// As the frameworks' macros name it. A case may stand in any file, even beside the code that it tests.
+bool is_test_case(const std::string& function) {
+    return std::ranges::any_of(
+        split_words("_Test::TestBody DOCTEST_ANON_ C_A_T_C_H_T_E_S_T CATCH2_INTERNAL_TEST"),
+        [&](std::string_view mark) { return function.find(mark) != function.npos; });
+}
+
 // A helper's arguments are locations of their own if they assign or call an overloaded operator.
 std::vector<bool> helper_locations(const Metamutant& metamutant) {
     std::vector<bool> helpers;
@@ -64,6 +71,27 @@ std::vector<bool> helper_locations(const Metamutant& metamutant) {
         helpers.push_back(call != nullptr || (function.returns_nothing && is_helper_name(function.name)));
     }
     return helpers;
+}
+
+// Its lines or, if it is a table with a heading, its column of ids.
+std::vector<std::string> accepted_lines(const fs::path& file) {
+    std::string text = decoded_text(read_file(file));
+    if (text.find('\n') == text.npos)
+        std::ranges::replace(text, '\r', '\n');
+    const std::vector<std::string_view> lines = split_lines(text);
+    const std::string heading = lines.empty() || lines[0].starts_with('#') ? "" : lower_case(lines[0]);
+    if (std::ranges::count(split_words(heading, " \t,;\""), "id") == 0 && !heading.starts_with("sep="))
+        return {lines.begin(), lines.end()};
+    std::vector<std::string> ids;
+    std::optional<std::size_t> column;
+    for (const std::vector<std::string>& row : read_table(file)) {
+        const auto named =
+            std::ranges::find_if(row, [](const std::string& cell) { return lower_case(trim(cell)) == "id"; });
+        if (!column && named != row.end())
+            column = named - row.begin();
+        ids.push_back(column.value_or(0) < row.size() ? row[column.value_or(0)] : "");
+    }
+    return ids;
 }
 
 void keep_sample(const Metamutant& metamutant, const Selection& selection, Selected& selected) {
@@ -134,8 +162,9 @@ Selected select_mutants(const Metamutant& metamutant, const Selection& selection
         const auto names_it = [&](const std::string& pattern) {
             return matches_function(pattern, metamutant.functions[location.function].name);
         };
-        const bool wanted = is_changed(location.span) && (selection.functions.empty() ||
-                                                          std::ranges::any_of(selection.functions, names_it));
+        const bool wanted =
+            !is_test_case(metamutant.functions[location.function].name) && is_changed(location.span) &&
+            (selection.functions.empty() || std::ranges::any_of(selection.functions, names_it));
         selected.locations.push_back(wanted && !helpers[index] && !starts_suppressed(location.span));
         for (std::size_t own = location.first_mutant;
              wanted && own < location.first_mutant + location.mutant_count; ++own) {
@@ -160,15 +189,7 @@ Selected select_mutants(const Metamutant& metamutant, const Selection& selection
 
 std::set<std::string> read_accepted(const fs::path& file) {
     constexpr std::size_t id_length = 12;
-    const std::string text = decoded_text(read_file(file));
-    std::vector<std::string> lines;
-    if (const std::string start = lower_case(trim(text.substr(0, 6), "\" "));
-        start.starts_with("id") || start.starts_with("sep="))
-        for (const std::vector<std::string>& row : read_table(file))
-            lines.push_back(row.empty() ? "" : row.front());
-    else
-        for (const std::string_view line : split_lines(text))
-            lines.emplace_back(line);
+    const std::vector<std::string> lines = accepted_lines(file);
     std::set<std::string> ids;
     std::size_t number = 0;
     for (const std::string_view line : lines) {

@@ -89,11 +89,6 @@ class UnitCompiler {
 UnitCompiler::UnitCompiler(const CompilerCall& call, const CompilerCall::Source& source, const OwnCode& own,
                            fs::path folder)
     : source_(source), own_(own), folder_(std::move(folder)), work_(folder_), own_flags_(call.flags) {
-    // Most C++ tests take far longer to compile than to run. C's `inline` needs an optimiser.
-    if (!source.cplusplus || own.contains(fs::weakly_canonical(source.path))) {
-        pest_flags_ = light_build().flags;
-        pest_flags_.emplace_back("-O1");
-    }
     pest_flags_.insert(pest_flags_.begin(),
                        {"-fpass-plugin=" + tool_path("steps_pass.so").string(), "-Wno-everything",
                         "-Qunused-arguments", "-fno-crash-diagnostics", "-fno-finite-loops", "-Xclang",
@@ -219,7 +214,15 @@ std::vector<fs::path> UnitCompiler::run() {
         scanned = clang({"-M", "-MT", "x"});
     if (scanned.status != 0)
         refuse(scanned);
-    if (const std::vector<fs::path> paths = own_files_in(scanned.output, own_); !paths.empty())
+    const std::vector<fs::path> paths = own_files_in(scanned.output, own_);
+    // Most C++ tests take far longer to compile than to run. GoogleTest itself runs in every cell, and C's
+    // `inline` needs an optimiser.
+    if (!source_.cplusplus || own_.contains(fs::weakly_canonical(source_.path)) ||
+        source_.path.filename().native().find("gtest-all") != std::string::npos) {
+        std::ranges::copy(light_build().flags, std::back_inserter(pest_flags_));
+        pest_flags_.emplace_back("-O1");
+    }
+    if (!paths.empty())
         list(paths);
     const Flags to_object{"-c", "-o", folder_ / "object"};
     Finished compiled = compile(to_object);

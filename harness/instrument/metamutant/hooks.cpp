@@ -88,8 +88,8 @@ std::vector<Hook> island_hooks(const FilePlan& file, const LocationPlan& locatio
     const Parts cast = island.discarded ? joined("(void)") : joined("(", type_of(file, group), ")");
     const Parts off =
         joined(cast, island.truth && !file.cplusplus ? "!!(" : "(", source_of(island.bytes), ")");
-    hooks.push_back(
-        {0, island.bytes.begin, island.bytes.end, joined(cast, "(", on, ")"), island.unique ? Parts() : off});
+    hooks.push_back({0, island.bytes.begin, island.bytes.end, joined(cast, "(", on, ")"),
+                     island.unique && !file.may_lack_tables ? Parts() : off});
     return hooks;
 }
 

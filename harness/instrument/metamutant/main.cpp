@@ -112,6 +112,7 @@ Listing list_file(const Options& options, ASTContext& context, FileID file,
     const Source source(context, file);
     Walk walk{source, has("--scope"), has("--shared"), has("--all-constructs"), Effects(has("--errno"))};
     walk.plan = {source.text(), source.cplusplus(), [&](Bytes bytes) { return source.span(bytes); }, {{}}};
+    walk.plan.may_lack_tables = compile_time != nullptr;
     walk.declaration(context.getTranslationUnitDecl());
     if (compile_time)
         walk.compile_time.insert(compile_time->begin(), compile_time->end());

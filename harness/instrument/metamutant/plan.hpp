@@ -89,6 +89,7 @@ struct FilePlan {
     std::function<SourceSpan(Bytes)> span;
     std::vector<SourceFunction> functions;
     std::vector<LocationPlan> locations; // each before those inside it
+    bool may_lack_tables = false; // as a project's code does in its build, so every island needs a guard
 };
 
 // std::stable_sort draws a warning from libstdc++ 12's own header.

@@ -36,13 +36,13 @@ Words run_time_words(const CompilerCall& call) {
     Words words{tool_path("project_module.o"),
                 "-Wl,--push-state,--no-as-needed",
                 tool_path("libpest-project.so"),
-                "-Wl,--pop-state,--wrap=UnityDefaultTestRun",
+                "-Wl,--pop-state,--wrap=UnityDefaultTestRun,--wrap=UnityTestRunner",
                 "-Xlinker",
                 "-rpath",
                 "-Xlinker",
                 tool_path("")};
-    if (std::ranges::count(call.flags, "-shared") > 0)
-        words.emplace_back("-Wl,-z,nodelete"); // the run time keeps pointers into it
+    // The run time keeps pointers into a library. A program binds its symbols once, and not in each fork.
+    words.emplace_back(std::ranges::count(call.flags, "-shared") > 0 ? "-Wl,-z,nodelete" : "-Wl,-z,now");
     return words;
 }
 

@@ -23,6 +23,16 @@ void __wrap_UnityDefaultTestRun(void (*test)(), const char* name, int line) {
     if (__pest_wants_case(name))
         __real_UnityDefaultTestRun(test, name, line);
 }
+
+// The same for RUN_TEST_CASE of its fixtures.
+using Step = void (*)();
+[[gnu::weak, gnu::visibility("default")]] void
+__real_UnityTestRunner(Step, Step, Step, const char*, const char*, const char*, const char*, unsigned);
+void __wrap_UnityTestRunner(Step set_up, Step test, Step tear_down, const char* shown, const char* group,
+                            const char* name, const char* file, unsigned line) {
+    if (__pest_wants_case(shown))
+        __real_UnityTestRunner(set_up, test, tear_down, shown, group, name, file, line);
+}
 #pragma GCC visibility pop
 
 [[gnu::constructor(1)]] static void add_this_module() {
