@@ -276,6 +276,14 @@ TEST_CASE("the build may run the project's code, in which no mutant is then acti
     CHECK(mutants.of(1, "%", "*") == "wrong by ./check");
 }
 
+TEST_CASE("a mutant that first infects late in a long test is killed") {
+    const Files files({{"lib.c", "int below(int a) { return a < 90000; }\n"},
+                       {"test.c", "int below(int);\nint main(void) { int n = 0; for (int i = 0; i < 99999; "
+                                  "++i) n += below(i); return n != 90000; }\n"},
+                       {"Makefile", larger_makefile}});
+    CHECK(Mutants(files, by_make, {"--operator", "relational"}).of(1, "<", "<=") == "wrong by ./check");
+}
+
 TEST_CASE("Unity's cases are run one by one") {
     const Files files(
         {{"lib.c", larger_source},

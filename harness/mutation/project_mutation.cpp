@@ -52,12 +52,15 @@ struct Candidates {
 Candidates candidates_for(const ProjectRun& run, std::size_t mutant, bool prune) {
     const ProjectSuite& suite = run.suite;
     const std::size_t location = run.metamutant.mutants[mutant].location;
+    const auto unwatched = [&](const Observation& seen) {
+        return seen.executions_of(location) > project_area::most_watched_executions;
+    };
     Candidates found;
     for (std::size_t index = 0; index < suite.tests.size(); ++index) {
         const SuiteTest& test = suite.tests[index];
         const Observation& start = suite.starts[test.start];
         const bool at_start = infects(start, mutant);
-        if (at_start || !prune)
+        if (at_start || unwatched(start) || !prune)
             found.from_start.insert(index);
         const std::size_t before = found.cases.size();
         const auto consider = [&](std::size_t number) {
@@ -66,7 +69,7 @@ Candidates candidates_for(const ProjectRun& run, std::size_t mutant, bool prune)
             found.infected += infected ? 1 : 0;
             found.reached = found.reached || infected || !each.observed ||
                             each.seen.executions_of(location) + start.executions_of(location) > 0;
-            if (infected || !each.observed || !prune)
+            if (infected || unwatched(start) || unwatched(each.seen) || !each.observed || !prune)
                 found.cases.push_back(number);
         };
         std::ranges::for_each(test.cases, consider);

@@ -15,6 +15,10 @@ inline constexpr std::size_t max_islands = std::size_t{1} << 24U;
 inline constexpr std::size_t max_locations = std::size_t{1} << 22U;
 inline constexpr std::size_t visit_slots = page_bytes;
 
+// Unless infections are counted, a run stops watching a location that it has executed so often. Running the
+// few mutants that no quicker case kills costs less than watching all.
+inline constexpr std::uint32_t most_watched_executions = 50'000;
+
 // A test program that is to serve forks finds a socket here. It answers each list of arguments with the wait
 // status of a fork that ran main on them.
 inline constexpr int server_descriptor = 199;

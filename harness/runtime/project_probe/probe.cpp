@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <fcntl.h>
 #include <pthread.h>
+#include <span>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -176,10 +177,20 @@ void find_infections(Frame& frame, bool finished) {
     return result;
 }
 
+[[gnu::noinline]] void stop_watching(std::uint32_t location) {
+    for (const LoadedUnit& each : std::span(loaded, loaded_count))
+        for (std::uint32_t site = 0;
+             site < each.unit->sites && each.unit->file == table.files_of_locations[location]; ++site)
+            if (table.sites[each.unit->first_site + site].location == location)
+                each.compiled->switches()[site] = 0;
+}
+
 // Counts one execution of a location, and says whether it is the one to change.
 bool arrive(std::uint32_t location) {
-    if (mode == Mode::observe)
-        add_atomically(shared->executions[location], 1U);
+    if (mode == Mode::observe &&
+        add_atomically(shared->executions[location], 1U) >= most_watched_executions &&
+        !shared->count_infections)
+        stop_watching(location);
     return mode == Mode::force && location == subject &&
            add_atomically(shared->forced_executions, 1U) == shared->force.execution;
 }
