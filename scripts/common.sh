@@ -4,9 +4,44 @@
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$root/build
 
+# Copies its input. On a terminal it also keeps one line up to date with Ninja's count of finished steps.
+show_progress() {
+    local line
+    if [[ ! -t 2 || ${TERM-dumb} == dumb ]]; then
+        cat
+        return
+    fi
+    while IFS= read -r line || [[ -n $line ]]; do
+        printf '%s\n' "$line"
+        if [[ $line =~ ^\[([0-9]+)/([0-9]+)\] ]]; then
+            printf '\r\033[Kstep %s of %s' "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}" >&2
+        fi
+    done
+    printf '\r\033[K' >&2
+}
+
+# quietly WHAT COMMAND...: says what is being done, and shows the command's output only if it fails.
+quietly() {
+    local log
+    echo "pest: $1" >&2
+    if ! log=$(set -o pipefail && "${@:2}" 2>&1 </dev/null | show_progress); then
+        printf '%s\n' "$log" >&2
+        return 1
+    fi
+}
+
+apt_install() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    # One unreachable source fails the update, though the others may hold all that is needed.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq -o Dpkg::Use-Pty=0 --no-install-recommends "$@"
+}
+
 # install_packages PURPOSE...: installs the missing packages that packages.txt lists for these purposes.
 install_packages() {
-    local purpose package command installed missing=() as_root=()
+    local purpose package command installed missing=() how=
     if ! command -v dpkg-query >/dev/null; then
         echo "pest: not a Debian system; if the build fails, install what scripts/packages.txt lists" >&2
         return
@@ -19,12 +54,8 @@ install_packages() {
     done <"$root/scripts/packages.txt"
     ((${#missing[@]} > 0)) || return 0
 
-    ((EUID == 0)) || as_root=(sudo)
-    echo "pest: installing ${missing[*]}${as_root[*]:+, with sudo}" >&2
-    # One unreachable source fails the update, though the others may hold all that is needed.
-    "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
-    if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq -o Dpkg::Use-Pty=0 --no-install-recommends "${missing[@]}" >&2 </dev/null; then
+    ((EUID == 0)) || how=", with sudo"
+    if ! quietly "installing ${missing[*]}$how" apt_install "${missing[@]}"; then
         echo "pest: could not install them; as root, run: apt-get install ${missing[*]}" >&2
         exit 2
     fi
@@ -57,7 +88,7 @@ build_pest() {
     fi
     install_packages build
     started=$(date +%s.%N)
-    if ! build_target pest; then
+    if ! quietly "building PEST, which takes a few minutes the first time" build_target pest; then
         echo "pest: the build failed" >&2
         exit 70
     fi
@@ -70,6 +101,6 @@ build_page() {
     local page=$build/share/pest/page.html
     if [[ ! -f $page ||
         -n $(find "$root/harness/report/page" -name node_modules -prune -o -type f -newer "$page" -print -quit) ]]; then
-        (install_packages page && build_target pest_page) || true
+        (install_packages page && quietly "building the web page" build_target pest_page) || true
     fi
 }
