@@ -2,6 +2,7 @@
 install(DIRECTORY modules taxonomy harness/include harness/template DESTINATION share/pest
         PATTERN oracle_test.cpp EXCLUDE PATTERN reference.py EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/pest)
+install(DIRECTORY results DESTINATION share/doc/pest PATTERN CMakeLists.txt EXCLUDE)
 install(FILES README.md DESTINATION share/doc/pest OPTIONAL)
 install(FILES LICENSE DESTINATION share/doc/pest RENAME copyright)
 

@@ -3,3 +3,5 @@ foreach(name drdr triangle)
   add_test(NAME results/${name} COMMAND ${PROJECT_SOURCE_DIR}/scripts/results --check ${name})
   set_tests_properties(results/${name} PROPERTIES LABELS "${name};results" ENVIRONMENT PEST=$<TARGET_FILE:pest>)
 endforeach()
+
+add_test(NAME links COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-links)
