@@ -9,6 +9,7 @@ endif()
 get_target_property(guests pest_tools MANUALLY_ADDED_DEPENDENCIES)
 list(TRANSFORM guests REPLACE "_file$" "")
 list(APPEND guests pest_tool)
+list(REMOVE_ITEM guests pest-cc) # a program of its own, made of PEST's libraries
 
 function(sanitize_folder folder)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)

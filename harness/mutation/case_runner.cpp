@@ -13,7 +13,10 @@ namespace {
 constexpr std::size_t most_sandboxes = 32;
 
 constexpr std::uint64_t cost_factor = 20;
-constexpr std::uint64_t least_case_steps = 2'000'000;
+constexpr std::uint64_t least_case_steps = 500'000;
+// Every hang costs its whole budget, so that of a long case grows more slowly.
+constexpr std::uint64_t long_case_factor = 4;
+constexpr std::uint64_t long_case_steps = 50'000'000;
 // A thread that waits by spinning takes more steps the busier the machine is.
 constexpr std::uint64_t least_concurrent_steps = 2'000'000'000;
 constexpr double least_cpu_seconds = 0.5;
@@ -22,7 +25,9 @@ constexpr double least_idle_seconds = 2;
 constexpr std::uint64_t least_memory_bytes = std::uint64_t{2} << 30U;
 
 RunLimits limits_for(const RunCost& cost, std::optional<double> least_seconds) {
-    const std::uint64_t steps = std::max(least_case_steps, cost_factor * cost.steps);
+    const std::uint64_t steps =
+        std::max(least_case_steps,
+                 std::min(cost_factor * cost.steps, long_case_factor * cost.steps + long_case_steps));
     const double stepping = slowest_step_seconds * static_cast<double>(steps);
     return {cost.concurrent ? std::max(steps, least_concurrent_steps) : steps,
             std::max(least_seconds.value_or(cost.concurrent ? least_idle_seconds : least_cpu_seconds),
