@@ -104,3 +104,9 @@ build_page() {
         (install_packages page && quietly "building the web page" build_target pest_page) || true
     fi
 }
+
+# Builds the program behind `pest lab serve`, and its page.
+build_server() {
+    build_page
+    build_target pest-lab-server
+}

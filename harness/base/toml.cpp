@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <toml++/toml.h>
 
 namespace pest {
@@ -38,6 +39,8 @@ Toml plain_toml(const toml::node& node, std::string_view key, const std::string&
     } else if (const auto* flag = node.as_boolean()) {
         value.kind = Toml::Kind::boolean;
         value.scalar = flag->get() ? "true" : "false";
+    } else if (const auto* moment = node.as_date_time()) {
+        value.scalar = (std::ostringstream() << moment->get()).str();
     }
     return value;
 }

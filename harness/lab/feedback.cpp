@@ -38,9 +38,7 @@ std::string feedback_text(const Lab& lab, const Submission& submission, const Ma
     text += "\nFaults\n";
     for (std::size_t fault = 0; fault < lab.faults.size(); ++fault)
         text += fmt::format("{} (worth {}): {}\n", lab.faults[fault].name,
-                            points_text(rounded_mark(
-                                lab.points * (lab.faults[fault].weight / lab.total_weight()), lab.points)),
-                            fault_feedback(lab, mark, fault));
+                            points_text(lab.worth(lab.faults[fault])), fault_feedback(lab, mark, fault));
     return text;
 }
 

@@ -75,7 +75,7 @@ void read_rows(SuiteReader reader, std::size_t cap, Sheet& sheet) {
 std::string answer_problem(const std::string* expected, const TestForm& form) {
     using Kind = ValueType::Kind;
     const ValueType& type = form.signature.result;
-    if (form.answers_by_printing() || type.kind == Kind::string || type.kind == Kind::characters)
+    if (form.answers_are_text())
         return {}; // any text may be right, the empty one too
     if (expected == nullptr)
         return "it has no expected answer";

@@ -19,6 +19,10 @@ struct TestForm {
     bool answers_by_printing() const {
         return whole_program() || signature.result.kind == ValueType::Kind::none;
     }
+    bool answers_are_text() const {
+        return answers_by_printing() || signature.result.kind == ValueType::Kind::string ||
+               signature.result.kind == ValueType::Kind::characters;
+    }
     std::vector<std::string> columns() const; // the parameters, if a test is their values
 };
 

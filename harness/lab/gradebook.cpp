@@ -130,6 +130,8 @@ std::string names_of_identical(const std::vector<GradebookRow>& rows, const Grad
     return names;
 }
 
+} // namespace
+
 Grade grade_of(const Lab& lab, const Submission& submission, const Mark& mark) {
     Grade grade{.owner = submission.owner,
                 .tests = submission.sheet.rows,
@@ -148,8 +150,6 @@ Grade grade_of(const Lab& lab, const Submission& submission, const Mark& mark) {
             grade.found.push_back(lab.faults[fault].name);
     return grade;
 }
-
-} // namespace
 
 std::vector<Grade> grade_submissions(const Lab& lab, const LabSubjects& subjects,
                                      const std::vector<Submission>& submissions, unsigned jobs,

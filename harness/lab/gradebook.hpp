@@ -23,6 +23,8 @@ struct Grade {
     bool is_new = false;    // made by this grading, and not read from an earlier one
 };
 
+Grade grade_of(const Lab& lab, const Submission& submission, const Mark& mark);
+
 // In the order of the submissions. It reads and writes no gradebook.
 std::vector<Grade> grade_submissions(const Lab& lab, const LabSubjects& subjects,
                                      const std::vector<Submission>& submissions, unsigned jobs,

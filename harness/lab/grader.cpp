@@ -69,6 +69,13 @@ class Grader {
         return marks;
     }
 
+    std::optional<std::string> right_answer(std::string_view input) {
+        Tests tests;
+        tests.add(input);
+        batch_.load(tests);
+        return batch_.valid(0) ? std::optional(batch_.oracle_answer(0).stated) : std::nullopt;
+    }
+
   private:
     // No answer stands for the empty one, which a CSV file cannot tell from it.
     Tests load(Sheets sheets) {
@@ -117,13 +124,13 @@ class Grader {
 
     std::string why_wrong(std::size_t test, const std::string& expected) const {
         if (!can_state_part(subjects_.form.signature))
-            return "its expected answer is wrong";
+            return wrong_answer_cause;
         if (const PartialAnswer part(plain(expected));
             takes_parts() && part.has_gaps() && part.states_nothing())
             return "its expected answer leaves everything out";
         const std::string where =
             where_answer_differs(plain(expected), plain(batch_.oracle_answer(test)), takes_parts());
-        return "its expected answer is wrong" + (where.empty() ? "" : ": " + where);
+        return wrong_answer_cause + (where.empty() ? "" : ": " + where);
     }
 
     // Never what the right answer is.
@@ -234,6 +241,21 @@ bool can_state_part(const Signature& signature) {
 }
 
 std::size_t Mark::found() const { return found_at.size() - std::ranges::count(found_at, 0U); }
+
+struct WaitingGrader::State {
+    Grader grader;
+};
+
+WaitingGrader::WaitingGrader(const Lab& lab, const LabSubjects& subjects)
+    : state_(new State{{lab, subjects, 1}}) {}
+
+WaitingGrader::~WaitingGrader() = default;
+
+Mark WaitingGrader::mark(const Sheet& sheet) { return state_->grader.mark(std::array{&sheet})[0]; }
+
+std::optional<std::string> WaitingGrader::right_answer(std::string_view input) {
+    return state_->grader.right_answer(input);
+}
 
 std::vector<Mark> mark_sheets(const Lab& lab, const LabSubjects& subjects,
                               const std::vector<const Sheet*>& sheets, unsigned jobs,

@@ -25,6 +25,9 @@ std::vector<NamedFile> built_subject_files(const LabSubjects& subjects);
 // compare a part with.
 bool can_state_part(const Signature& signature);
 
+// How the cause starts for a test that is sound but for its answer.
+inline constexpr const char* wrong_answer_cause = "its expected answer is wrong";
+
 struct Mark {
     std::size_t valid_tests = 0;
     std::vector<RowProblem> refused;   // by row
@@ -33,6 +36,21 @@ struct Mark {
     std::string failure;               // then, how
 
     std::size_t found() const;
+};
+
+// Keeps its workers between calls, for sheets that arrive one by one. The lab and the subjects must outlive
+// it. One thread at a time; after an exception, make another.
+class WaitingGrader {
+  public:
+    WaitingGrader(const Lab& lab, const LabSubjects& subjects);
+    ~WaitingGrader();
+
+    Mark mark(const Sheet& sheet);
+    std::optional<std::string> right_answer(std::string_view input); // empty if the oracle gives none
+
+  private:
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 // A mark depends on no other sheet. First of all, an Error unless the lab's solution still finds every fault.

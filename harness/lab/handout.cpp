@@ -86,10 +86,7 @@ std::string answer_rules(const Module& module, const TestForm& form) {
                            ? "The expected answer is all that the correct program prints."
                        : names.empty() ? "The expected answer is what the correct program returns."
                                        : "The expected answer is one of " + join(names, ", ") + '.';
-    const ValueType::Kind kind = form.signature.result.kind;
-    const bool is_text =
-        form.answers_by_printing() || kind == ValueType::Kind::string || kind == ValueType::Kind::characters;
-    text += is_text && !module.ignore_case
+    text += form.answers_are_text() && !module.ignore_case
                 ? " Letter case matters, but white space around the answer does not."
                 : " Case, and white space around it, do not matter.";
     if (form.signature.verify_replies != 0)

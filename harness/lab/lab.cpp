@@ -57,6 +57,10 @@ double Lab::total_weight() const {
     return total;
 }
 
+double Lab::worth(const LabFault& fault) const {
+    return rounded_mark(points * (fault.weight / total_weight()), points);
+}
+
 double rounded_mark(double exact, double full_marks) {
     constexpr double hundredths = 100;
     if (exact >= full_marks)
@@ -107,7 +111,8 @@ Lab read_lab(const fs::path& folder) {
         fail("{}: the lab has format {}, and this PEST reads format {}; use a newer PEST", format.place,
              format.scalar, Lab::newest_format);
     settings.allow_only({"format", "title", "brief", "white_box", "cap", "max_steps", "points", "feedback",
-                         "hints", "visibility", "partial_answers", "ignore_case", "example", "fault"});
+                         "hints", "visibility", "partial_answers", "ignore_case", "example", "fault",
+                         "serve"});
     Lab lab{.folder = folder, .format = static_cast<int>(format.integer(1))};
     for (const char* required : {"title", "cap", "max_steps"})
         read_lab_setting(settings.at(required), lab);

@@ -48,6 +48,7 @@ struct Lab {
     std::vector<LabFault> faults;
 
     double total_weight() const;
+    double worth(const LabFault& fault) const; // in points, rounded
 };
 
 // The one rounding of a mark: to hundredths, and never up to full marks.

@@ -251,6 +251,10 @@ Submission read_submission(const fs::path& file_or_folder, const SubmissionRules
     return choose_sheet(pile, {file.filename()}, pile.read({file.filename()}), rules, false);
 }
 
+Submission read_upload(const NamedFile& file, const SubmissionRules& rules) {
+    return choose_sheet(Pile("/dev/null"), {file.name}, {{file.name, file}}, rules, false);
+}
+
 std::string submission_problems(const Submission& submission, const TestForm& form) {
     return (submission.remark.empty() ? "" : submission.remark + '\n') +
            problem_lines(submission.sheet, form_problems(submission.sheet, form), form.cap);

@@ -25,6 +25,8 @@ std::vector<Submission> read_submissions(const fs::path& folder_or_zip, const Su
 
 // A file, a zip or a folder whose files are all one student's. It has no owner yet.
 Submission read_submission(const fs::path& file_or_folder, const SubmissionRules& rules);
+// The same for an upload. It reads nothing from the disk.
+Submission read_upload(const NamedFile& file, const SubmissionRules& rules);
 
 // A line for each thing that is wrong with its form. None says whether an answer is right.
 std::string submission_problems(const Submission& submission, const TestForm& form);

@@ -1,6 +1,7 @@
 """What the benchmarks share."""
 
 import os
+import random
 import re
 import resource
 import shutil
@@ -34,3 +35,10 @@ def twin_module(name: str, folder: Path) -> Path:
     (twin / "variants").mkdir()
     (twin / "variants/twin.cpp").write_text(re.sub(r"\boracle\(", "bug(", (twin / "oracle.cpp").read_text()))
     return Path(twin)
+
+
+def triangle_row(draw: random.Random) -> str:
+    """A random test of triangle with its right answer, as a line of CSV."""
+    sides = [draw.randint(0, 12) for _ in range(3)]
+    kind = ["equilateral", "isosceles", "scalene"][len(set(sides)) - 1]
+    return " ".join(map(str, sides)) + "," + ("not_a_triangle" if 2 * max(sides) >= sum(sides) else kind) + "\n"

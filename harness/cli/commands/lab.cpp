@@ -1,3 +1,4 @@
+#include "base/installation.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/views/output.hpp"
@@ -8,6 +9,8 @@
 #include "suites/typography.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <unistd.h>
 
 namespace pest {
 namespace {
@@ -125,6 +128,42 @@ int run_lab_gradescope(const Arguments& arguments) {
                      out.string(), lab.points, lab.visibility));
     return 0;
 }
+
+// The server is a program of its own, so that pest needs neither SQLite nor the time to build it.
+int run_lab_serve(const Arguments& arguments) {
+    constexpr std::uint64_t usual_port = 8080;
+    const fs::path lab = arguments.operands[0];
+    const fs::path server = fs::weakly_canonical(tool_path("../../libexec/pest-lab-server"));
+    const std::string port = std::to_string(arguments.count("port", 0, UINT16_MAX).value_or(usual_port));
+    execl(server.c_str(), server.c_str(), lab.c_str(), arguments.required("roster").c_str(),
+          arguments.text("out").value_or(lab / "served").c_str(),
+          arguments.text("host").value_or("127.0.0.1").c_str(), port.c_str(),
+          arguments.text("url").value_or("").c_str(), arguments.text("assignment").value_or("").c_str(),
+          arguments.has("new-link") ? "new-link" : "", std::to_string(arguments.jobs()).c_str(), nullptr);
+    fail("cannot start {}: {}; build the target pest-lab-server, as scripts/pest does", server.string(),
+         std::strerror(errno));
+}
+
+const RegisterCommand lab_serve_command(
+    {.name = "lab serve",
+     .summary = "Serve a lab to a class, with a private link for each student",
+     .description =
+         "It prints the instructor's link, and writes the students' to links.csv. The table [serve] "
+         "in lab.toml sets what students see, their attempts and the deadline.\n"
+         "It speaks plain HTTP, so put it behind a TLS proxy. It may be stopped at any time.",
+     .operands = {"LAB"},
+     .options = {{"roster", "FILE", "Canvas's gradebook, Moodle's worksheet or a list of names, as CSV"},
+                 {"out", "FOLDER", "for the links and the hand-ins; by default LAB/served"},
+                 {"port", "N", "by default 8080; 0 takes any free one"},
+                 {"host", "ADDRESS", "the IP address to listen on; by default 127.0.0.1"},
+                 {"url", "URL", "where students reach the server, if that is through a proxy"},
+                 {"assignment", "TITLE", "which column of Canvas's gradebook takes the marks"},
+                 {"new-link", "", "revoke the instructor's link, and make another"},
+                 jobs_option()},
+     .examples = {{"pest lab serve lab1 --roster class.csv", "try it on this computer"},
+                  {"pest lab serve lab1 --roster class.csv --url https://labs.example.edu/lab1",
+                   "behind a proxy"}},
+     .run = run_lab_serve});
 
 const RegisterCommand lab_new_command(
     {.name = "lab new",

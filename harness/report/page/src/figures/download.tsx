@@ -1,13 +1,6 @@
 import { csvFormat } from "d3-dsv";
 import type { TopLevelSpec } from "vega-lite";
-
-function save(name: string, type: string, text: string) {
-  const anchor = document.createElement("a");
-  anchor.href = URL.createObjectURL(new Blob([text], { type }));
-  anchor.download = name.replace(/[^\p{L}\p{N}._-]+/gu, "-");
-  anchor.click();
-  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
-}
+import { save } from "../save";
 
 /** A bare operator or a signed number is no formula. */
 function isFormula(text: string): boolean {
@@ -32,8 +25,11 @@ export const paperWidth = 460;
 
 export function Downloads({ name, spec, rows }: Downloadable) {
   const saveSvg = async (drawing: Spec) =>
-    save(`${name}.svg`, "image/svg+xml", await (await import("./vega")).svgForPaper(drawing(paperWidth, true)));
-  const saveCsv = () => save(`${name}.csv`, "text/csv", csv(Array.isArray(rows) ? rows : rows()));
+    save(
+      `${name}.svg`,
+      new Blob([await (await import("./vega")).svgForPaper(drawing(paperWidth, true))], { type: "image/svg+xml" }),
+    );
+  const saveCsv = () => save(`${name}.csv`, new Blob([csv(Array.isArray(rows) ? rows : rows())], { type: "text/csv" }));
   return (
     <span class="downloads">
       {spec && (
