@@ -108,5 +108,8 @@ build_page() {
 # Builds the program behind `pest lab serve`, and its page.
 build_server() {
     build_page
-    build_target pest-lab-server
+    if ! quietly "building the lab server, if it has changed" build_target pest-lab-server; then
+        echo "pest: the build failed" >&2
+        exit 70
+    fi
 }

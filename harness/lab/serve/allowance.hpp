@@ -1,4 +1,4 @@
-// How much each link may ask of the server.
+// How much each student's link may ask of the server.
 #pragma once
 
 #include <chrono>

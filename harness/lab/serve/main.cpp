@@ -29,7 +29,7 @@ Descriptor take_private_folder(const fs::path& folder) {
         fail("{}: another server uses this folder; stop it, or name another with --out", folder.string());
 
     // Subjects may read the temporary folder, so they get one with nothing else in it.
-    const fs::path scratch = fs::absolute(folder / ".scratch");
+    const fs::path scratch = fs::absolute(folder / ".pest-scratch");
     fs::remove_all(scratch);
     fs::create_directory(scratch);
     setenv("TMPDIR", scratch.c_str(), 1);
@@ -58,12 +58,15 @@ void note_risks(Course& course, const HttpServer& server, const fs::path& handou
         fail("--url must start with https:// or http://");
     const unsigned jobs = parse_number<unsigned>(arguments.jobs).value_or(1);
     const Lab lab = read_lab(arguments.lab);
+    const fs::path out = arguments.out;
+    if (*fs::relative(fs::absolute(out), fs::absolute(lab.folder / "handout")).begin() != "..")
+        fail("{}: is within the handout, which students download; name another folder with --out",
+             out.string());
     const ServeSettings settings = read_serve_settings(lab);
     const Roster roster = read_roster(arguments.roster);
     const HttpServer server(arguments.host, arguments.port);
     const LabSubjects subjects = lab_subjects(lab, jobs);
 
-    const fs::path out = arguments.out;
     const Descriptor lock = take_private_folder(out);
     Course course(lab, settings, subjects, roster, out / "lab.sqlite");
     if (!arguments.new_link.empty())

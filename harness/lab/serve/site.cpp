@@ -79,7 +79,9 @@ HttpReply Site::reply(const HttpRequest& request) {
     if (student == nullptr && person != Store::instructor)
         throw Refusal(HttpStatus::not_found, "This link does not work. Check that it is whole, or ask your "
                                              "instructor for your link.");
-    const Allowances::Turn turn(allowances_, token);
+    std::optional<Allowances::Turn> turn;
+    if (student != nullptr)
+        turn.emplace(allowances_, token);
     const Path path = Path(parts).subspan(1);
     if (is_route(path, request, "GET", ""))
         return {"text/html; charset=utf-8", page_};

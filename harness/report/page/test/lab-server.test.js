@@ -169,6 +169,7 @@ test("links last, are private, and can be revoked", async () => {
   const next = await serve(lab, ["--new-link"]);
   assert.equal(new URL(next.ann).pathname, new URL(link).pathname);
   assert.equal((await call(new URL(new URL(server.instructor).pathname, next.ann).href)).status, 404);
+  await assert.rejects(serve(lab, ["--out", `${lab}/handout/served`]), /is within the handout/);
   writeFileSync(join(folder, "twins.csv"), "name\nAnn\nAnn\n");
   await assert.rejects(serve(fareLab("twins"), [], "twins.csv"), /two students have the name Ann/);
 });
