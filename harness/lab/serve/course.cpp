@@ -69,7 +69,7 @@ Course::Course(const Lab& lab, const ServeSettings& settings, const LabSubjects&
         people.push_back(student.key);
     store.give_links(people);
     if (const std::size_t stale = store.forget_stale_marks(basis_); stale > 0)
-        server_note(fmt::format("grading {} again, as the lab has changed or grading had failed",
+        server_note(fmt::format("grading {} again, as the lab or PEST has changed, or grading had failed",
                                 counted(stale, "hand-in")));
 }
 

@@ -39,9 +39,10 @@ Database::Rows Database::execute(const char* statement, std::initializer_list<Va
     const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> finalised(prepared, sqlite3_finalize);
     int place = 0;
     for (const Value& value : values) {
+        ++place;
         const auto* text = std::get_if<std::string_view>(&value);
-        if ((text == nullptr ? sqlite3_bind_int64(prepared, ++place, std::get<std::int64_t>(value))
-                             : sqlite3_bind_text64(prepared, ++place, text->empty() ? "" : text->data(),
+        if ((text == nullptr ? sqlite3_bind_int64(prepared, place, std::get<std::int64_t>(value))
+                             : sqlite3_bind_text64(prepared, place, text->empty() ? "" : text->data(),
                                                    text->size(), SQLITE_STATIC, SQLITE_UTF8)) != SQLITE_OK)
             fail_with_cause();
     }

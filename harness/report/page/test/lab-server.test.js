@@ -167,6 +167,7 @@ test("links last, are private, and can be revoked", async () => {
   await server.kill();
 
   const next = await serve(lab, ["--new-link"]);
+  assert.doesNotMatch(next.said(), /grading .* again/);
   assert.equal(new URL(next.ann).pathname, new URL(link).pathname);
   assert.equal((await call(new URL(new URL(server.instructor).pathname, next.ann).href)).status, 404);
   await assert.rejects(serve(lab, ["--out", `${lab}/handout/served`]), /is within the handout/);

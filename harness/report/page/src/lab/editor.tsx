@@ -69,7 +69,6 @@ export function Editor({ lab, route, progress, rows, change, asked, handedIn }: 
     const fits = chosen.size <= lab.mostBytes;
     setTrouble(fits ? undefined : `${chosen.name} is larger than the limit of ${lab.mostBytes / 2 ** 20} MiB.`);
     setUpload(fits ? new File([await chosen.arrayBuffer()], chosen.name) : undefined);
-    input.value = "";
   };
   const ask = async (index: number) => {
     const row = rows[index] ?? [];
@@ -131,7 +130,11 @@ export function Editor({ lab, route, progress, rows, change, asked, handedIn }: 
         <>
           <label class="upload">
             A spreadsheet, or a CSV or JSON Lines file, of at most {lab.mostBytes / 2 ** 20} MiB:
-            <input type="file" onChange={(event) => choose(event.currentTarget)} />
+            <input
+              type="file"
+              onClick={(event) => (event.currentTarget.value = "") /* so that a mended file can be chosen again */}
+              onChange={(event) => choose(event.currentTarget)}
+            />
           </label>
           {upload && <h2>{upload.name}</h2>}
           <Problems text={form?.problems ?? ""} />
