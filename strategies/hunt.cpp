@@ -2,7 +2,7 @@
 // docs/hunt.md explains each part.
 #include "hunt/breeder.hpp"
 
-#include <pest/strategy.hpp>
+#include <pest/seeds.hpp>
 
 namespace pest::hunt {
 namespace {
@@ -16,13 +16,13 @@ Parts parts_of(const Setup& setup) {
 class Hunt : public Strategy {
   public:
     explicit Hunt(const Setup& setup)
-        : random_(setup.seed), parts_(parts_of(setup)), features_(parts_, watches_),
-          breeder_(setup.model(), parts_, features_, random_) {}
+        : random_(setup.seed), seeds_(setup), parts_(parts_of(setup)), features_(parts_, watches_),
+          breeder_(seeds_, parts_, features_, random_) {}
 
     // Now and then a batch is of kept tests, run again for the operands of all their comparisons.
     void next(Tests& tests, std::size_t count) override {
         logged_.clear();
-        if (features_.waiting_for_operands() >= (batches_since_log_ < 4 ? 16 : 1)) {
+        if (seeds_.waiting() == 0 && features_.waiting_for_operands() >= (batches_since_log_ < 4 ? 16 : 1)) {
             logged_ = features_.take_waiting(count);
             for (const SharedSeed& seed : logged_)
                 tests.add(seed->text);
@@ -109,6 +109,7 @@ class Hunt : public Strategy {
     }
 
     Random random_;
+    Seeds seeds_;
     Parts parts_;
     Watches watches_;
     Features features_;
@@ -125,11 +126,12 @@ class Hunt : public Strategy {
 const Register<Hunt> hunt_strategy({
     .name = "hunt",
     .summary = "PEST's own: varied fresh tests, and edits of those that did something rare",
-    .parameters = {{"tempers", "1", "0 draws fresh tests uniformly"},
-                   {"feedback", "1", "0 uses none: every test is fresh"},
-                   {"values", "1", "0 leaves out the gaps of comparisons and the sizes of values"},
-                   {"operands", "1", "0 leaves out the values that the program compared"},
-                   {"bytes", "1", "0 edits only choices, so every test is one that the input model writes"}},
+    .parameters = with_seed_parameters(
+        {{"tempers", "1", "0 draws fresh tests uniformly"},
+         {"feedback", "1", "0 uses none: every test is fresh"},
+         {"values", "1", "0 leaves out the gaps of comparisons and the sizes of values"},
+         {"operands", "1", "0 leaves out the values that the program compared"},
+         {"bytes", "1", "0 edits only choices, so every test is one that the input model writes"}}),
     .white_box = true,
 });
 

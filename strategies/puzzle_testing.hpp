@@ -17,9 +17,9 @@ class WhiteBoxPuzzle {
     }
 
     VariantOutcome campaign(const std::string& strategy, std::size_t budget, std::size_t set = 1) {
-        return context_
-            .run({.strategy = parse_strategy(bench_.module(), strategy), .set = set, .budget = {budget}})
-            .at(0);
+        StrategySpec spec = parse_strategy(bench_.module(), strategy);
+        spec.folder = folder_.path();
+        return context_.run({.strategy = spec, .set = set, .budget = {budget}}).at(0);
     }
 
     int kills_in_five(const std::string& strategy, std::size_t budget) {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <pest/strategy.hpp>
+#include <pest/seeds.hpp>
 
 namespace {
 
@@ -129,13 +129,16 @@ class Climber {
 class SearchBased : public pest::Strategy {
   public:
     explicit SearchBased(const pest::Setup& setup)
-        : model_(setup.model()), random_(setup.seed), effort_(setup.integer("effort", 1, 1'000'000'000)) {}
+        : seeds_(setup), model_(seeds_.model()), random_(setup.seed),
+          effort_(setup.integer("effort", 1, 1'000'000'000)) {}
 
     void next(pest::Tests& tests, std::size_t count) override {
-        count = std::min(count, climbers_.empty() ? first_sample : climbers_.size());
+        count = std::min(count, climbers_.empty() ? seeds_.waiting() + first_sample : climbers_.size());
         batch_.resize(count);
         for (std::size_t test = 0; test < count; ++test) {
-            if (!climbers_.empty() && climbers_[test].propose(script_, random_))
+            if (seeds_.waiting() > 0)
+                tests.add(seeds_.take(batch_[test]));
+            else if (!climbers_.empty() && climbers_[test].propose(script_, random_))
                 tests.add(pest::replay_test(model_, script_, batch_[test], &random_));
             else
                 tests.add(pest::random_test(model_, random_, batch_[test]));
@@ -180,6 +183,7 @@ class SearchBased : public pest::Strategy {
         }
     }
 
+    pest::Seeds seeds_;
     const pest::InputModel& model_;
     pest::Random random_;
     std::size_t effort_;
@@ -192,10 +196,11 @@ class SearchBased : public pest::Strategy {
 const pest::Register<SearchBased> search_based({
     .name = "search",
     .summary = "climbs towards each uncovered branch on approach level and branch distance",
-    .parameters = {{"effort", "2000", "tests spent on one branch before it is given up for this suite"},
-                   {"transform", "none",
-                    "climb on a transformed copy, such as flags+nesting; see pest transform --help"},
-                   {"width", "16", "how far the transformation widen reaches"}},
+    .parameters = pest::with_seed_parameters(
+        {{"effort", "2000", "tests spent on one branch before it is given up for this suite"},
+         {"transform", "none",
+          "climb on a transformed copy, such as flags+nesting; see pest transform --help"},
+         {"width", "16", "how far the transformation widen reaches"}}),
     .white_box = true,
 });
 

@@ -191,7 +191,7 @@ std::string module_hash(const Module& module) {
     for (const NamedStrategy& named : module.strategies) {
         hash.add(named.name).add(named.strategy).add(named.sets.value_or(0)).add(named.size.value_or(0));
         for (const std::string_view setting : split_words(named.strategy, ":,"))
-            if (setting.starts_with("file="))
+            if (is_listed(setting.substr(0, setting.find('=') + 1), "file= corpus= dictionary="))
                 hash_files(hash, module.folder / setting.substr(setting.find('=') + 1));
     }
     if (!module.folder.empty())

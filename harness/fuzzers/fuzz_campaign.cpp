@@ -1,13 +1,16 @@
 #include "fuzzers/fuzz_campaign.hpp"
 
 #include "base/process.hpp"
+#include "generate/dictionary_file.hpp"
 #include "generate/strategy_setup.hpp"
 #include "runtime/fuzz_target/campaign.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <ctime>
+#include <pest/seeds.hpp>
 #include <poll.h>
+#include <set>
 #include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/socket.h>
@@ -79,14 +82,53 @@ struct CampaignLink {
     void give(fuzz::Order order) const { send(ours.get(), &order, 1, MSG_NOSIGNAL); }
 };
 
+using PassedTests = std::set<std::string, std::less<>>;
+
+// What the user gives a fuzzer to start from.
+struct Given {
+    PassedTests corpus; // a fuzzer would stop at any other
+    std::vector<std::string> words;
+};
+
+// A fuzzer orders its seeds as it likes, so the engine runs the corpus first. Returns whether the variant
+// goes on.
+bool run_corpus(const Tests& corpus, TrialContext& context, const Trial& trial, VariantOutcome& outcome,
+                PassedTests& passed) {
+    bool goes_on = trial.budget.tests > 0;
+    for (std::size_t next = 0; goes_on && next < corpus.size();) {
+        Tests tests;
+        while (next < std::min(corpus.size(), trial.budget.tests) && tests.size() < white_box_batch)
+            tests.add(corpus[next++]);
+        Batch& batch = context.batch();
+        Runner& runner = context.runner(outcome.variant);
+        const double before = batch.oracle_cpu_seconds() + runner.cpu_seconds();
+        batch.load(tests);
+        runner.stop_at_first_kill(trial.stop_at_kill);
+        const std::span<const Verdict> verdicts = runner.run();
+        runner.stop_at_first_kill(false);
+        for (std::size_t test = 0; test < tests.size(); ++test)
+            if (verdicts[test] == Verdict::pass)
+                passed.emplace(tests[test]);
+        const double seconds = batch.oracle_cpu_seconds() + runner.cpu_seconds() - before;
+        goes_on = account_batch(trial, tests, {verdicts, runner.reasons()}, {.shared = seconds}, outcome);
+    }
+    return goes_on;
+}
+
 // The list gives libFuzzer an order that does not depend on the file system.
-void write_seeds(const StrategySetup& setup, const fs::path& folder) {
+void write_seeds(const StrategySetup& setup, const Given& given, const fs::path& folder) {
     Random random(setup.seed);
     std::string list = "seeds/blank";
     write_file(folder / list, " "); // AFL++ ignores empty seeds, and stops if it has no other
     for (std::int64_t seed = setup.integer("seeds", 1, 100'000); seed > 0; --seed) {
         const std::string name = fmt::format("seeds/{}", seed);
         write_file(folder / name, random_test(setup.model(), random));
+        list += "," + name;
+    }
+    std::size_t number = 0;
+    for (const std::string& test : given.corpus) {
+        const std::string name = fmt::format("seeds/corpus{}", ++number);
+        write_file(folder / name, test);
         list += "," + name;
     }
     write_file(folder / "seed_list", list);
@@ -123,14 +165,21 @@ std::vector<std::string> fuzzer_command(FuzzTool tool, const FuzzTarget& target,
             target.program};
 }
 
-Launch fuzzer_launch(FuzzTool tool, const StrategySetup& setup, std::size_t variant, const fs::path& folder) {
+Launch fuzzer_launch(FuzzTool tool, const StrategySetup& setup, const Given& given, std::size_t variant,
+                     const fs::path& folder) {
     const Module& module = setup.bench.module();
     const FuzzTarget target = build_fuzz_target(module, setup.bench.signature(),
                                                 variant_program(module, module.variants[variant]), tool);
-    write_seeds(setup, folder);
+    write_seeds(setup, given, folder);
+    std::vector<std::string> command = fuzzer_command(tool, target, setup);
+    if (!given.words.empty()) {
+        write_file(folder / "seed_words", format_dictionary(given.words));
+        command.insert(command.begin() + 1,
+                       tool == FuzzTool::libfuzzer ? "-dict=seed_words" : "-xseed_words");
+    }
     for (const fs::path& file : data_files(module))
         write_file(folder / file.lexically_relative(module.folder), read_file(file));
-    return {.words = fuzzer_command(tool, target, setup),
+    return {.words = command,
             .environment = {"PEST_FUZZ_RULES=" + target.rules.string(),
                             "PEST_FUZZ_VARIANT=" + target.variant.string(), "AFL_NO_UI=1", "AFL_QUIET=1",
                             "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FAST_CAL=1", "AFL_DISABLE_TRIM=1",
@@ -146,8 +195,9 @@ Launch fuzzer_launch(FuzzTool tool, const StrategySetup& setup, std::size_t vari
 // the variant.
 class Campaign {
   public:
-    Campaign(TrialContext& context, const Trial& trial, VariantOutcome& outcome, Launch launch)
-        : context_(context), trial_(trial), outcome_(outcome) {
+    Campaign(TrialContext& context, const Trial& trial, VariantOutcome& outcome, PassedTests paid_for,
+             Launch launch)
+        : context_(context), trial_(trial), outcome_(outcome), paid_for_(std::move(paid_for)) {
         launch.descriptors = {-1, log_.get(), log_.get(), link_.file.get(), link_.theirs.get()};
         ask_for_more();
         fuzzer_.emplace(launch);
@@ -212,16 +262,28 @@ class Campaign {
         const double fuzzed = clock_.seconds();
         Tests all;
         Tests judged;
+        std::vector<bool> in_domain; // for each of `all`
+        bool last_is_paid_for = false;
         std::uint32_t begin = 0;
         for (const fuzz::Board::Entry& entry : entries) {
             const std::string_view bytes(board.bytes.data(),
                                          std::min<std::size_t>(entry.end, board.bytes.size()));
             const std::string_view test =
                 bytes.substr(std::min<std::size_t>(std::exchange(begin, entry.end), bytes.size()));
+            const auto paid_for = paid_for_.find(test);
+            last_is_paid_for = paid_for != paid_for_.end();
+            if (last_is_paid_for) {
+                paid_for_.erase(paid_for);
+                continue;
+            }
             all.add(test);
+            in_domain.push_back(!entry.outside_domain);
             if (!entry.outside_domain)
                 judged.add(test);
         }
+        last_ = Verdict::pass;
+        if (all.empty())
+            return true;
         Batch& batch = context_.batch();
         const double oracle_before = batch.oracle_cpu_seconds();
         batch.load(judged);
@@ -229,15 +291,16 @@ class Campaign {
         runner.stop_at_first_kill(trial_.stop_at_kill);
         const std::span<const Verdict> given = runner.run();
         runner.stop_at_first_kill(false);
-        std::vector<Verdict> verdicts(entries.size(), Verdict::invalid);
-        std::vector<Reason> reasons(entries.size());
-        for (std::size_t at = 0, cell = 0; at < entries.size(); ++at) {
-            if (!entries[at].outside_domain) {
+        std::vector<Verdict> verdicts(all.size(), Verdict::invalid);
+        std::vector<Reason> reasons(all.size());
+        for (std::size_t at = 0, cell = 0; at < all.size(); ++at) {
+            if (in_domain[at]) {
                 verdicts[at] = given[cell];
                 reasons[at] = runner.reasons()[cell++];
             }
         }
-        last_ = verdicts.back();
+        if (!last_is_paid_for)
+            last_ = verdicts.back();
         const double seconds =
             fuzzed - std::exchange(paid_, fuzzed) + batch.oracle_cpu_seconds() - oracle_before;
         return account_batch(trial_, all, {verdicts, reasons}, {.shared = seconds}, outcome_);
@@ -254,6 +317,7 @@ class Campaign {
     TrialContext& context_;
     const Trial& trial_;
     VariantOutcome& outcome_;
+    PassedTests paid_for_; // the corpus, which is not charged again when the fuzzer loads it
     const CampaignLink link_;
     const Descriptor log_ = memory_file();
     CampaignClock clock_;
@@ -275,9 +339,14 @@ VariantOutcome run_fuzzer(FuzzTool tool, TrialContext& context, const Trial& tri
         setup.refuse("a fuzzer takes its feedback from the variant only");
 
     VariantOutcome outcome{.variant = variant};
-    for (bool over = trial.budget.tests == 0; !over; ++setup.seed) {
+    const Seeds seeds(setup);
+    Given given{.words = seeds.words()};
+    for (bool over = !run_corpus(seeds.corpus(), context, trial, outcome, given.corpus); !over;
+         ++setup.seed) {
         const TemporaryFolder folder;
-        over = Campaign(context, trial, outcome, fuzzer_launch(tool, setup, variant, folder.path())).run();
+        over = Campaign(context, trial, outcome, given.corpus,
+                        fuzzer_launch(tool, setup, given, variant, folder.path()))
+                   .run();
     }
     return outcome;
 }

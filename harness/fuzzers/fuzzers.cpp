@@ -1,5 +1,7 @@
 #include "fuzzers/fuzz_campaign.hpp"
 
+#include <pest/seeds.hpp>
+
 namespace pest {
 
 void register_fuzzers() {
@@ -8,14 +10,13 @@ void register_fuzzers() {
     register_external_strategy(
         {.name = "afl",
          .summary = "AFL++ in persistent mode with CmpLog, a campaign for each variant",
-         .parameters = {seeds, length}},
+         .parameters = with_seed_parameters({seeds, length})},
         std::bind_front(run_fuzzer, FuzzTool::afl));
     register_external_strategy(
         {.name = "libfuzzer",
          .summary = "libFuzzer with comparison feedback, a campaign for each variant",
-         .parameters = {seeds,
-                        length,
-                        {"value_profile", "0", "1 also keeps tests that bring operands closer"}}},
+         .parameters = with_seed_parameters(
+             {seeds, length, {"value_profile", "0", "1 also keeps tests that bring operands closer"}})},
         std::bind_front(run_fuzzer, FuzzTool::libfuzzer));
 }
 

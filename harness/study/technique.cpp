@@ -32,8 +32,10 @@ std::set<fs::path> strategy_files(const StrategySpec& spec) {
     for (const std::string_view word : words)
         if (fs::is_regular_file(word, no_path))
             files.insert(word);
-    if (fs::is_directory(spec.suite(), no_path))
-        for (const fs::directory_entry& entry : fs::directory_iterator(spec.suite()))
+    const fs::path suite =
+        spec.parameters.contains("corpus") ? fs::path(spec.parameters.at("corpus")) : spec.suite();
+    if (fs::is_directory(suite, no_path))
+        for (const fs::directory_entry& entry : fs::directory_iterator(suite))
             if (entry.is_regular_file())
                 files.insert(entry.path());
     return files;

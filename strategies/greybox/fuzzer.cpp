@@ -23,14 +23,17 @@ std::size_t batch_size(std::size_t tests_so_far, std::size_t most) {
 }
 
 std::vector<StrategyKind::Parameter> fuzzer_parameters() {
-    return {{"comparisons", "1", "0 turns off the use of values that the program compared"}};
+    return with_seed_parameters(
+        {{"comparisons", "1", "0 turns off the use of values that the program compared"}});
 }
 
 Fuzzer::Fuzzer(const Setup& setup)
-    : random_(setup.seed), model_(setup.model()), use_comparisons_(setup.integer("comparisons", 0, 1) != 0) {}
+    : random_(setup.seed), given_(setup), model_(given_.model()),
+      use_comparisons_(setup.integer("comparisons", 0, 1) != 0) {}
 
 void Fuzzer::next(Tests& tests, std::size_t count) {
-    const bool log = use_comparisons_ && !logging() && first_unlogged_ < seeds_.size();
+    const bool log =
+        use_comparisons_ && given_.waiting() == 0 && !logging() && first_unlogged_ < seeds_.size();
     count = log ? std::min(count, seeds_.size() - first_unlogged_) : batch_size(tests_made_, count);
     batch_.resize(std::max(batch_.size(), count));
     kept_as_.assign(count, none);
@@ -40,6 +43,8 @@ void Fuzzer::next(Tests& tests, std::size_t count) {
             kept_as_[test] = first_unlogged_;
             logged_.push_back(first_unlogged_);
             tests.add(replay_test(model_, seeds_[first_unlogged_++].draws, batch_[test]));
+        } else if (given_.waiting() > 0) {
+            tests.add(given_.take(batch_[test]));
         } else if (seeds_.empty() || random_.one_in(16)) {
             tests.add(random_test(model_, random_, batch_[test]));
         } else {

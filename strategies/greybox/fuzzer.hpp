@@ -4,7 +4,7 @@
 
 #include "edits.hpp"
 
-#include <pest/strategy.hpp>
+#include <pest/seeds.hpp>
 
 namespace pest::greybox {
 
@@ -40,6 +40,7 @@ class Fuzzer : public Strategy {
     bool adds_coverage(const Trace& trace);
     void favour(std::size_t seed, const Trace& trace);
 
+    Seeds given_;
     const InputModel& model_;
     bool use_comparisons_;
     std::size_t tests_made_ = 0;

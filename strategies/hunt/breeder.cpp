@@ -26,6 +26,12 @@ std::string& part_of(ProgramTest& test, std::size_t number) {
 
 } // namespace
 
+Breeder::Breeder(Seeds& given, const Parts& parts, Features& features, Random& random)
+    : given_(given), model_(given.model()), parts_(parts), features_(features), random_(random) {
+    for (const std::string& word : given.words())
+        dictionary_.words.add(word);
+}
+
 // Fresh tests find the easy faults soonest, so they have most of the time at first.
 void Breeder::begin_batch(std::size_t tests_made) {
     const double text = parts_.bytes ? 1 : 0;
@@ -51,6 +57,12 @@ void Breeder::begin_batch(std::size_t tests_made) {
 }
 
 void Breeder::make(Child& child) {
+    if (given_.waiting() > 0) {
+        child = {};
+        child.text = given_.take(child.draws);
+        recent_.add(child.text);
+        return;
+    }
     for (int attempts = 4; attempts > 0; --attempts) {
         attempt(child);
         if (recent_.add(child.text))

@@ -7,6 +7,7 @@
 #include "shares.hpp"
 
 #include <functional>
+#include <pest/seeds.hpp>
 
 namespace pest::hunt {
 
@@ -38,12 +39,11 @@ struct Child : Input {
 class Breeder {
   public:
     // All four must outlive it.
-    Breeder(const InputModel& model, const Parts& parts, Features& features, Random& random)
-        : model_(model), parts_(parts), features_(features), random_(random) {}
+    Breeder(Seeds& given, const Parts& parts, Features& features, Random& random);
 
     void begin_batch(std::size_t tests_made);
 
-    // Unlike any recent test, if a few attempts can make it so.
+    // The next of the given corpus, or else one unlike any recent test, if a few attempts can make it so.
     void make(Child& child);
 
     void remember_fresh(const Input& input);
@@ -61,6 +61,7 @@ class Breeder {
     std::string_view choose_donor(Way way);
     Skew new_skew();
 
+    Seeds& given_;
     const InputModel& model_;
     const Parts& parts_;
     Features& features_;
