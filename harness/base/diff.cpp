@@ -101,8 +101,7 @@ std::vector<DiffHunk> read_hunks(std::string_view text, std::string_view name) {
         if (patch[at].starts_with("@@"))
             hunks.push_back(read_hunk(patch, at, name));
         else if (patch[at].starts_with("+++ ") && !hunks.empty())
-            fail("{}:{}: the patch changes a second file; put the changed files in a folder instead", name,
-                 at + 1);
+            fail("{}:{}: the patch changes a second file, where one is expected", name, at + 1);
     }
     if (hunks.empty())
         fail("{}: not a unified diff, as it has no @@ line; make it with diff -u", name);
@@ -270,6 +269,24 @@ std::string apply_diff(std::string_view before, std::string_view patch, std::str
     while (next < lines.size())
         after += lines[next++];
     return after;
+}
+
+std::vector<std::string> file_patches(std::string_view patch, std::string_view patch_name) {
+    const DiffLines lines = split_lines(without_bom(patch));
+    std::vector<std::string> patches(1);
+    bool has_hunk = false;
+    for (std::size_t at = 0, copied = 0; at < lines.size(); ++at) {
+        if (lines[at].starts_with("@@")) {
+            read_hunk(lines, at, patch_name);
+            has_hunk = true;
+        } else if (has_hunk && lines[at].starts_with("--- ")) {
+            patches.emplace_back(at, '\n');
+            has_hunk = false;
+        }
+        while (copied <= at)
+            patches.back().append(lines[copied++]) += '\n';
+    }
+    return patches;
 }
 
 std::string patched_file(std::string_view patch) {

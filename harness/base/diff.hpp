@@ -1,4 +1,4 @@
-// Unified diffs of one file.
+// Unified diffs.
 #pragma once
 
 #include <string>
@@ -23,6 +23,9 @@ std::vector<std::pair<int, int>> common_items(const std::vector<std::string_view
 // Applies what diff -u or git diff wrote, whatever the line endings of either. A hunk whose lines have moved
 // is found; one whose lines have changed is an Error that names `patch_name` and the line.
 std::string apply_diff(std::string_view before, std::string_view patch, std::string_view patch_name);
+
+// A patch for each file that `patch` changes. Their lines keep their numbers, for the sake of messages.
+std::vector<std::string> file_patches(std::string_view patch, std::string_view patch_name);
 
 // The file that a patch says it changes, as written after "---"; empty if it does not say.
 std::string patched_file(std::string_view patch);

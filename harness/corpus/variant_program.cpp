@@ -59,20 +59,37 @@ Program with_function_named(const Module& module, Program program) {
     return program;
 }
 
-Program patched_program(const Module& module, const fs::path& patch_path) {
-    const std::string patch = read_file(patch_path);
+// The file whose path has the longest ending in common with the name in the patch; empty if there is none.
+fs::path file_named_in(const std::string& patch, const Module& module, const std::vector<SourceFile>& files) {
     const std::string named = '/' + patched_file(patch);
-    fs::path target = module.oracle.files[0].path;
+    fs::path target;
     std::size_t longest_match = 0;
-    for (const SourceFile& file : sources_and_headers(module.oracle))
-        for (const fs::path& ending : {file.path.lexically_relative(module.folder), file.path.filename()})
-            if (named.ends_with('/' + ending.string()) && ending.string().size() > longest_match) {
-                longest_match = ending.string().size();
+    for (const SourceFile& file : files) {
+        const std::string path = '/' + file.path.lexically_relative(module.folder).string();
+        for (std::size_t slash = 0; slash != path.npos; slash = path.find('/', slash + 1)) {
+            // Of two files with the same ending, the one that has no more to its path is meant.
+            const std::size_t match = 2 * (path.size() - slash) + (slash == 0 ? 1 : 0);
+            if (named.ends_with(path.substr(slash)) && match > longest_match) {
+                longest_match = match;
                 target = file.path;
             }
+        }
+    }
+    return target;
+}
+
+Program patched_program(const Module& module, const fs::path& patch_path) {
+    const std::vector<std::string> patches = file_patches(read_file(patch_path), patch_path.string());
+    const std::vector<SourceFile> files = sources_and_headers(module.oracle);
     Program program = module.oracle;
-    std::string& text = text_at(program, target);
-    text = apply_diff(text, patch, patch_path.string());
+    for (const std::string& patch : patches) {
+        const fs::path target = file_named_in(patch, module, files);
+        if (target.empty() && patches.size() > 1)
+            fail("{}: changes {}, which is none of the oracle's sources and headers; take that part out",
+                 patch_path.string(), patched_file(patch));
+        std::string& text = text_at(program, target.empty() ? files[0].path : target);
+        text = apply_diff(text, patch, patch_path.string());
+    }
     return program;
 }
 

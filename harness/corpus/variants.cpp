@@ -95,6 +95,8 @@ void describe_variant(Variant& variant, const Toml& table, const Module& module)
             variant.hints = item.texts();
         else if (item.key == "at")
             variant.at = item.integer(1, INT_MAX);
+        else if (item.key == "commit" || item.key == "message") // a record for people and scripts
+            item.text();
         else if (item.key == "classes")
             for (const Toml& own : item.table())
                 variant.classes[own.key] = own.text();
@@ -147,7 +149,8 @@ std::vector<Variant> read_variants(const Module& module) {
     const fs::path path = module.folder / "variants.toml";
     if (!fs::exists(path))
         return variants;
-    std::vector<std::string> keys{"description", "witness", "witness_base64", "hints", "at", "classes"};
+    std::vector<std::string> keys{"description", "witness", "witness_base64", "hints",
+                                  "at",          "classes", "commit",         "message"};
     for (const std::string& taxonomy : built_in_taxonomies())
         if (taxonomy != "beizer")
             keys.push_back(taxonomy);

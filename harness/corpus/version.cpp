@@ -14,7 +14,7 @@ namespace pest {
 namespace {
 
 std::string version_text(const fs::path& path) {
-    if (fs::file_size(path) > (std::size_t{16} << 20U))
+    if (fs::file_size(path) > most_source_bytes)
         fail("{}: a source file may hold at most 16 MiB", path.string());
     std::string text = read_file(path);
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
@@ -26,8 +26,7 @@ std::vector<fs::path> code_files_in(const fs::path& folder) {
     std::vector<fs::path> files = files_below(folder);
     std::erase_if(files, [&](const fs::path& file) {
         const fs::path name = file.lexically_relative(folder);
-        return (!is_source_file(name) && !is_header_file(name)) ||
-               std::count(name.begin(), name.end(), "CMakeFiles") != 0;
+        return (!is_source_file(name) && !is_header_file(name)) || is_build_output(name);
     });
     return files;
 }
@@ -63,6 +62,10 @@ std::set<fs::path> placed_sources(const Version& version) {
 }
 
 } // namespace
+
+bool is_build_output(const fs::path& relative_path) {
+    return std::count(relative_path.begin(), relative_path.end(), "CMakeFiles") != 0;
+}
 
 fs::path common_folder(const std::vector<fs::path>& files) {
     fs::path folder = files.front().parent_path();

@@ -5,6 +5,11 @@
 
 namespace pest {
 
+inline constexpr std::size_t most_source_bytes = std::size_t{16} << 20U;
+
+// Whether a build system wrote the file, as CMake writes programs to try the compiler.
+bool is_build_output(const fs::path& relative_path);
+
 struct Version {
     std::map<fs::path, std::string> files; // sources and headers, by relative path
     std::vector<fs::path> sources;         // those to compile

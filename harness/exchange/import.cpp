@@ -8,6 +8,7 @@
 #include "corpus/c_tokens.hpp"
 #include "corpus/module_files.hpp"
 #include "corpus/version.hpp"
+#include "exchange/attempt_folders.hpp"
 #include "exchange/convert.hpp"
 #include "generate/test_stream.hpp"
 #include "suites/archive.hpp"
@@ -20,16 +21,9 @@
 namespace pest {
 namespace {
 
-// A name that is safe as a file's, and that no other part of a module has.
-std::string free_variant_name(const fs::path& origin, std::set<std::string>& taken) {
-    std::string wanted = printable((fs::is_directory(origin) ? origin.filename() : origin.stem()).string());
-    for (char& character : wanted)
-        if (character > 0 && std::isalnum(character) == 0 && character != '-')
-            character = '_';
-    std::string name = wanted;
-    for (int number = 2; !taken.insert(lower_case(name)).second; ++number)
-        name = fmt::format("{}_{}", wanted, number);
-    return name;
+// A file's name is taken without its ending.
+std::string free_variant_name(const fs::path& origin, fs::path label, std::set<std::string>& taken) {
+    return free_name(fs::is_directory(origin) ? label : label.replace_extension(), taken);
 }
 
 Version read_attempt(const fs::path& origin, const Version& reference) {
@@ -82,6 +76,7 @@ Version read_reference(const fs::path& origin, const std::string& function) {
 }
 
 std::vector<ImportedVersion> add_versions(const fs::path& folder, const Version& reference,
+                                          const fs::path& origins_folder,
                                           const std::vector<fs::path>& origins,
                                           const ImportOptions& options) {
     const Module module = load_module(folder);
@@ -89,8 +84,10 @@ std::vector<ImportedVersion> add_versions(const fs::path& folder, const Version&
     std::set<std::string> taken{"", "oracle", "readme", "retired", "__macosx"};
     std::vector<ImportedVersion> versions;
     versions.reserve(origins.size());
-    for (const fs::path& origin : origins)
-        versions.push_back({free_variant_name(origin, taken), origin});
+    for (const fs::path& origin : origins) {
+        const fs::path label = origin.lexically_relative(origins_folder);
+        versions.push_back({free_variant_name(origin, label, taken), origin, label});
+    }
     std::atomic<std::size_t> done = 0;
     parallel_for(versions.size(), options.jobs, [&](std::size_t index, unsigned) {
         try {
@@ -131,6 +128,7 @@ void survey_import(const fs::path& folder, Import& import, unsigned jobs) {
         batch.load(tests, jobs);
         runs.run([] {});
         for (std::size_t test = 0; test < tests.size(); ++test, ++import.tests) {
+            import.expected_answers += tests.expected(test) != nullptr ? 1 : 0;
             if (!batch.valid(test))
                 import.invalid[import.tests] = batch.why_invalid(test);
             for (std::size_t variant = 0; variant < versions.size(); ++variant) {
@@ -159,10 +157,9 @@ void survey_import(const fs::path& folder, Import& import, unsigned jobs) {
             version.same_source_as = first->second;
         if (const auto [first, is_new] = by_kills.emplace(version.kills, version.name); !is_new)
             version.same_kills_as = first->second;
-        notes +=
-            fmt::format("{}[{}]\ndescription = {}\n{}", notes.empty() ? "" : "\n", toml_string(version.name),
-                        toml_string("imported from " + printable(version.origin.filename().string())),
-                        witnesses[variant]);
+        notes += fmt::format(
+            "{}[{}]\ndescription = {}\n{}", notes.empty() ? "" : "\n", toml_string(version.name),
+            toml_string("imported from " + printable(version.label.string())), witnesses[variant]);
     }
     write_file(folder / "variants.toml", notes);
 }
@@ -199,6 +196,27 @@ void compare_with_published(const fs::path& file, Import& import) {
 
 } // namespace
 
+std::string free_name(const fs::path& wanted, std::set<std::string>& taken) {
+    constexpr std::size_t longest_name = 200; // a file's may have 255 bytes
+    std::string base = abridged(printable(wanted.string()), longest_name);
+    for (char& character : base)
+        if (character > 0 && std::isalnum(character) == 0 && character != '-')
+            character = '_';
+    std::string name = base;
+    for (int number = 2; !taken.insert(lower_case(name)).second; ++number)
+        name = fmt::format("{}_{}", base, number);
+    return name;
+}
+
+std::string_view gist_of_problem(std::string_view problem) {
+    const std::vector<std::string_view> lines = split_lines(problem);
+    const auto found = std::find_if(lines.begin(), lines.end(),
+                                    [](std::string_view line) { return line.find("error: ") != line.npos; });
+    if (found == lines.end())
+        return lines.front();
+    return found->substr(found->rfind('/', found->find("error: ")) + 1);
+}
+
 Import import_sir(const fs::path& folder, const ImportOptions& options) {
     const SirProgram program = find_sir_program(folder);
     const Version reference = read_reference(program.original, "main");
@@ -211,7 +229,8 @@ Import import_sir(const fs::path& folder, const ImportOptions& options) {
                     "\n[memory]\nchecks = false\n\n[limits]\nvariant_steps = 1_000_000\n"
                     "\n[[strategy]]\nname = \"universe\"\nstrategy = \"suite:file=suites/universe.jsonl\"\n");
     Import import{.lacking_files = store_sir_universe(program, out.path())};
-    import.versions = add_versions(out.path(), reference, program.versions, options);
+    import.versions =
+        add_versions(out.path(), reference, folder / "versions.alt/versions.orig", program.versions, options);
     if (options.plans)
         import.plans = store_sir_plans(program, out.path());
     import.warnings = import.plans.problems;
@@ -227,37 +246,41 @@ Import import_sir(const fs::path& folder, const ImportOptions& options) {
     return import;
 }
 
+Import import_versions(const fs::path& reference_path, const fs::path& versions_folder,
+                       const std::vector<fs::path>& versions, const fs::path& module_folder,
+                       const ImportOptions& options) {
+    const Version reference = read_reference(reference_path, options.function);
+    store_reference(module_folder, reference,
+                    "Attempts at " + fs::canonical(reference_path).filename().string(),
+                    absolute_flags(options.flags, fs::current_path()), "");
+    const Module module = load_module(module_folder);
+    std::set<std::string> suite_names;
+    for (const fs::path& suite : options.suites) {
+        const std::string name =
+            free_variant_name(suite, fs::weakly_canonical(suite).filename(), suite_names);
+        write_suite(module_folder / "suites" / (name + ".jsonl"), read_suite_for(module, suite),
+                    module.whole_program());
+    }
+    Import import{.versions = add_versions(module_folder, reference, versions_folder, versions, options)};
+    survey_import(module_folder, import, options.jobs);
+    write_left_out(module_folder, import);
+    return import;
+}
+
 Import import_attempts(const fs::path& reference_path, const fs::path& attempts,
                        const ImportOptions& options) {
     const Version reference = read_reference(reference_path, options.function);
     if (!fs::is_directory(attempts))
         fail("{}: not a folder; name the folder that holds the attempts", attempts.string());
-    std::vector<fs::path> origins;
-    for (const fs::directory_entry& entry : fs::directory_iterator(attempts)) {
-        const fs::path& path = entry.path();
+    std::vector<fs::path> origins = attempts_in(attempts, reference.function, reference.entry);
+    std::erase_if(origins, [&](const fs::path& path) {
         std::error_code absent;
-        if (!is_stray_file(path) && !is_header_file(path) && !fs::equivalent(path, reference_path, absent) &&
-            !fs::equivalent(path, options.out, absent))
-            origins.push_back(path);
-    }
+        return fs::equivalent(path, reference_path, absent) || fs::equivalent(path, options.out, absent);
+    });
     if (origins.empty())
         fail("{}: holds no attempts", attempts.string());
-    std::sort(origins.begin(), origins.end(), [](const fs::path& left, const fs::path& right) {
-        return natural_less(left.native(), right.native());
-    });
-
     NewFolder out(options.out);
-    store_reference(out.path(), reference, "Attempts at " + fs::canonical(reference_path).filename().string(),
-                    absolute_flags(options.flags, fs::current_path()), "");
-    const Module module = load_module(out.path());
-    std::set<std::string> suite_names;
-    for (const fs::path& suite : options.suites)
-        write_suite(out.path() / "suites" /
-                        (free_variant_name(fs::weakly_canonical(suite), suite_names) + ".jsonl"),
-                    read_suite_for(module, suite), module.whole_program());
-    Import import{.versions = add_versions(out.path(), reference, origins, options)};
-    survey_import(out.path(), import, options.jobs);
-    write_left_out(out.path(), import);
+    Import import = import_versions(reference_path, attempts, origins, out.path(), options);
     out.keep();
     return import;
 }

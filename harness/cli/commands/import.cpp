@@ -3,21 +3,12 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/views/output.hpp"
+#include "exchange/import_pairs.hpp"
 
 #include <algorithm>
 
 namespace pest {
 namespace {
-
-// A compiler's first complaint, or else the message's first line.
-std::string_view gist_of_problem(std::string_view problem) {
-    const std::vector<std::string_view> lines = split_lines(problem);
-    const auto found = std::find_if(lines.begin(), lines.end(),
-                                    [](std::string_view line) { return line.find("error: ") != line.npos; });
-    if (found == lines.end())
-        return lines.front();
-    return found->substr(found->rfind('/', found->find("error: ")) + 1);
-}
 
 std::string import_remark(const ImportedVersion& version) {
     if (!version.problem.empty())
@@ -33,6 +24,14 @@ std::string import_remark(const ImportedVersion& version) {
     return join(remarks, "; ");
 }
 
+const char* import_status(const ImportedVersion& version, const Import& import) {
+    return !version.problem.empty()         ? "rejected"
+           : import.tests == 0              ? "compiled"
+           : !version.kills.empty()         ? "killed"
+           : version.decided.any_unjudged() ? "unjudged"
+                                            : "survived";
+}
+
 Table import_table(const Import& import) {
     const bool published =
         std::any_of(import.versions.begin(), import.versions.end(),
@@ -44,12 +43,7 @@ Table import_table(const Import& import) {
     table.columns.push_back({.name = "reason", .wraps = true});
     for (const ImportedVersion& version : import.versions) {
         const bool ran = version.problem.empty() && import.tests > 0;
-        const char* status = !version.problem.empty()         ? "rejected"
-                             : !ran                           ? "compiled"
-                             : !version.kills.empty()         ? "killed"
-                             : version.decided.any_unjudged() ? "unjudged"
-                                                              : "survived";
-        std::vector<Table::Cell> row{version.name, status,
+        std::vector<Table::Cell> row{version.name, import_status(version, import),
                                      ran ? std::optional(version.kills.size()) : std::nullopt};
         if (published)
             row.insert(row.end(), {version.published, version.differs});
@@ -97,7 +91,7 @@ void note_import(const Import& import, const fs::path& out) {
                      shell_word(out.string()), import.tests > 0 ? "" : " --suite FILE"));
 }
 
-int run_import(const Arguments& arguments, bool sir) {
+ImportOptions read_import_options(const Arguments& arguments) {
     const fs::path source = fs::weakly_canonical(fs::absolute(arguments.operands[0]));
     const std::string name = fs::is_directory(source) ? source.filename() : source.stem();
     ImportOptions options{
@@ -108,6 +102,11 @@ int run_import(const Arguments& arguments, bool sir) {
         .jobs = arguments.jobs()};
     for (const std::string& suite : arguments.all("suite"))
         options.suites.emplace_back(suite);
+    return options;
+}
+
+int run_import(const Arguments& arguments, bool sir) {
+    ImportOptions options = read_import_options(arguments);
     const Import import = [&] {
         ProgressLine progress("compiling");
         options.progress = progress.callback();
@@ -116,6 +115,58 @@ int run_import(const Arguments& arguments, bool sir) {
     }();
     print(import_table(import), arguments.format());
     note_import(import, options.out);
+    return 0;
+}
+
+std::vector<Table::Cell> pair_row(const ImportedPair& pair) {
+    if (!pair.problem.empty())
+        return {pair.name, "rejected", "", "", "", "", "", std::string(gist_of_problem(pair.problem))};
+    const Import& import = pair.import;
+    const ImportedVersion& wrong = import.versions.front();
+    std::vector<std::string> remarks{std::string(words_of(wrong.reason)), import_remark(wrong)};
+    if (!import.invalid.empty())
+        remarks.push_back(fmt::format("test {} is invalid: {}", import.invalid.begin()->first + 1,
+                                      import.invalid.begin()->second));
+    std::erase(remarks, "");
+    return {pair.name,
+            import_status(wrong, import),
+            pair.right.filename().string(),
+            pair.wrong.filename().string(),
+            import.tests,
+            import.invalid.size(),
+            wrong.kills.size(),
+            join(remarks, "; ")};
+}
+
+int run_import_pairs(const Arguments& arguments) {
+    ImportOptions options = read_import_options(arguments);
+    const std::vector<ImportedPair> pairs = [&] {
+        ProgressLine progress("importing");
+        options.progress = progress.callback();
+        return import_pairs(arguments.operands[0], options);
+    }();
+    Table table{{{"module"},
+                 {"status"},
+                 {"right"},
+                 {"wrong"},
+                 {"tests"},
+                 {"invalid"},
+                 {"tests_failed", "fails"},
+                 {.name = "note", .wraps = true}}};
+    std::size_t modules = 0;
+    for (const ImportedPair& pair : pairs) {
+        table.add(pair_row(pair));
+        modules += pair.problem.empty() ? 1 : 0;
+        for (const std::string& warning : pair.import.warnings)
+            note(fmt::format("{}: {}", pair.name, warning));
+    }
+    print(table, arguments.format());
+    if (modules < pairs.size())
+        note(fmt::format("left out {}; see {}", counted(pairs.size() - modules, "folder"),
+                         (options.out / "left-out.txt").string()));
+    note(fmt::format("{} has {}{}", options.out.string(), counted(modules, "module"),
+                     modules > 0 ? fmt::format("; next: pest run {}/*/", shell_word(options.out.string()))
+                                 : ""));
     return 0;
 }
 
@@ -129,7 +180,7 @@ const RegisterCommand import_command(
     {.name = "import",
      .summary = "Make a module of a reference solution and a folder of other attempts",
      .description = "REFERENCE is a C or C++ file, or a folder. Each file, folder or .zip in ATTEMPTS "
-                    "becomes a variant. "
+                    "becomes a variant, and a folder that holds several programs is searched in turn. "
                     "One that does not compile is reported, and the rest still run.",
      .operands = {"REFERENCE", "ATTEMPTS"},
      .after_dashes = "COMPILER FLAGS",
@@ -140,6 +191,22 @@ const RegisterCommand import_command(
      .examples = {{"pest import solution.c submissions --suite tests.txt", "a class's whole programs"},
                   {"pest import gcd.cpp attempts --function gcd --out gcd", "attempts at one function"}},
      .run = [](const Arguments& arguments) { return run_import(arguments, false); }});
+
+const RegisterCommand import_pairs_command(
+    {.name = "import pairs",
+     .summary = "Make a module of each pair of a wrong and a right program in a collection",
+     .description =
+         "A pair is a folder, at any depth in DIR, with two C or C++ programs and tests such as 1.in and "
+         "1.out. The programs' names or the tests tell which is right.",
+     .operands = {"DIR"},
+     .after_dashes = "COMPILER FLAGS",
+     .options = {{"function", "NAME", "the function to test; by default main"},
+                 {"suite", "FILE", "add this suite to every pair's own tests", true},
+                 {"out", "FOLDER", "the new folder of modules"},
+                 format_option(),
+                 jobs_option()},
+     .examples = {{"pest import pairs codeflaws --out flaws", "then: pest run flaws/*/"}},
+     .run = run_import_pairs});
 
 const RegisterCommand import_sir_command(
     {.name = "import sir",

@@ -119,3 +119,63 @@ TEST_CASE("an attempt may be one of the reference's files, and is told when it b
     CHECK(contains(pest_refusal({"import", "bad.c", "class"}, files.path()), "does not compile"));
     CHECK_FALSE(fs::exists(files / "bad"));
 }
+
+TEST_CASE("attempts are found in nested folders, and a student's own folders stay one attempt") {
+    const auto answering = [](int answer) {
+        return fmt::format("int main(void) {{ return {}; }}\n", answer);
+    };
+    const Files files({{"main.c", answering(0)},
+                       {"class/2024/ann/1/main.c", answering(1)},
+                       {"class/2024/ann/1/outputs/1.out", ""},
+                       {"class/2024/ann/2/main.c", answering(0)},
+                       {"class/2024/notes/log.txt", ""},
+                       {"class/2025/bob.c", answering(1)},
+                       {"class/2025/bob.md", ""},
+                       {"class/2025/cy.zip", zip_of({{"cy.c", answering(1)}})},
+                       {"class/dee/main.c", answering(0)},
+                       {"class/dee/old/main.c", answering(1)},
+                       {"tests.txt", "x\n"}});
+    std::map<std::string, std::string> statuses;
+    for (Record& row : pest_records({"import", "main.c", "class/", "--suite", "tests.txt"}, files.path()))
+        statuses[row["variant"]] = row["status"];
+    CHECK(statuses == std::map<std::string, std::string>{{"2024_ann_1", "killed"},
+                                                         {"2024_ann_2", "survived"},
+                                                         {"2025_bob", "killed"},
+                                                         {"2025_cy", "killed"},
+                                                         {"dee", "survived"}});
+    CHECK(contains(read_file(files / "main/variants.toml"), "imported from 2024/ann/1"));
+}
+
+TEST_CASE("each pair of a collection becomes a module, whose right program its names or its tests tell") {
+    const auto printing = [](const std::string& value) {
+        return "#include <stdio.h>\nint main(void) { int n = 0; scanf(\"%d\", &n); printf(\"%d\\n\", " +
+               value + "); }\n";
+    };
+    const Files files({{"all/a/17.c", printing("n + n")},
+                       {"all/a/18.c", printing("n * n")},
+                       {"all/a/input-pos1", "2\n"},
+                       {"all/a/output-pos1", "4\n"},
+                       {"all/a/input-neg1", "3\n"},
+                       {"all/a/output-neg1", "6\n"},
+                       {"all/more/b/p.c", printing("n * n")},
+                       {"all/more/b/p_wrong.c", printing("n + n")},
+                       {"all/more/b/tests/1.in", "3\n"},
+                       {"all/more/b/tests/1.out", "9\n"},
+                       {"all/untold/1.c", printing("1")},
+                       {"all/untold/2.c", printing("2")},
+                       {"all/alone/1.c", printing("1")}});
+    std::vector<Record> rows = pest_records({"import", "pairs", "all", "--out", "out"}, files.path());
+    REQUIRE(rows.size() == 4);
+    const auto outcome = [&](std::size_t row) {
+        return fmt::format("{} {} {} {}/{}", rows[row]["module"], rows[row]["status"], rows[row]["right"],
+                           rows[row]["tests_failed"], rows[row]["tests"]);
+    };
+    CHECK(outcome(0) == "a killed 17.c 1/2");
+    CHECK(rows[1]["note"] == "holds 1 program, and a pair is two");
+    CHECK(outcome(2) == "more_b killed p.c 1/1");
+    CHECK(contains(rows[3]["note"], "neither names nor tests"));
+    CHECK(read_file(files / "out/a/oracle.c") == printing("n + n"));
+    CHECK_FALSE(fs::exists(files / "out/untold"));
+    CHECK(contains(pest_refusal({"import", "pairs", "all/alone", "--out", "none"}, files.path()),
+                   "no folder in it"));
+}

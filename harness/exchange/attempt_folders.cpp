@@ -1,0 +1,90 @@
+#include "exchange/attempt_folders.hpp"
+
+#include "base/text.hpp"
+#include "corpus/c_tokens.hpp"
+#include "corpus/module_files.hpp"
+#include "corpus/version.hpp"
+
+#include <algorithm>
+
+namespace pest {
+namespace {
+
+bool is_zip(const fs::path& file) { return lower_case(file.extension().string()) == ".zip"; }
+
+bool is_program(const fs::path& file, const std::string& function) {
+    if (!is_source_file(file) || !fs::is_regular_file(file) || fs::file_size(file) > most_source_bytes)
+        return false;
+    const std::string text = read_file(file);
+    return defines_function(text, unqualified(function)) ||
+           (function == "oracle" && defines_function(text, "bug"));
+}
+
+// Below `folder`, less what a build has left there.
+std::vector<fs::path> code_and_zips(const fs::path& folder) {
+    std::vector<fs::path> files = files_below(folder);
+    std::erase_if(files, [&](const fs::path& file) {
+        return (!is_source_file(file) && !is_zip(file)) || is_build_output(file.lexically_relative(folder));
+    });
+    return files;
+}
+
+bool holds_several_attempts(const fs::path& folder, const std::string& function,
+                            const fs::path& usual_entry) {
+    std::vector<fs::path> sources = code_and_zips(folder);
+    const std::size_t zips = std::erase_if(sources, is_zip);
+    if (sources.empty())
+        return zips > 0;
+    const fs::path root = common_folder(sources);
+    std::size_t programs = 0;
+    std::size_t shared_sources = 0;
+    for (const fs::path& source : sources) {
+        if (!is_program(source, function))
+            shared_sources += source.parent_path() == root ? 1 : 0;
+        else if (source == root / usual_entry)
+            return false;
+        else
+            ++programs;
+    }
+    // One attempt may be a library with a program and its tests.
+    return programs + zips > 1 + 2 * shared_sources;
+}
+
+void add_attempts(const fs::path& folder, bool top, const std::string& function, const fs::path& usual_entry,
+                  std::vector<fs::path>& attempts) {
+    for (const fs::path& path : natural_entries(folder)) {
+        const bool is_folder = fs::is_directory(path);
+        if (is_folder && !fs::is_symlink(path) && holds_several_attempts(path, function, usual_entry))
+            add_attempts(path, false, function, usual_entry, attempts);
+        // Deeper down are logs and notes, while at the top anything may be what a student handed in.
+        else if (top         ? !is_header_file(path)
+                 : is_folder ? !code_and_zips(path).empty()
+                             : is_source_file(path) || is_zip(path))
+            attempts.push_back(path);
+    }
+}
+
+} // namespace
+
+std::vector<fs::path> attempts_in(const fs::path& folder, const std::string& function,
+                                  const fs::path& usual_entry) {
+    std::vector<fs::path> attempts;
+    add_attempts(folder, true, function, usual_entry, attempts);
+    return attempts;
+}
+
+std::vector<fs::path> programs_in(const fs::path& folder, const std::string& function) {
+    std::vector<fs::path> programs = natural_entries(folder);
+    std::erase_if(programs, [&](const fs::path& file) { return !is_program(file, function); });
+    return programs;
+}
+
+std::vector<fs::path> folders_from(const fs::path& folder) {
+    std::vector<fs::path> folders{folder};
+    for (const fs::path& path : natural_entries(folder))
+        if (fs::is_directory(path) && !fs::is_symlink(path))
+            std::ranges::move(folders_from(path), std::back_inserter(folders));
+    return folders;
+}
+
+} // namespace pest
