@@ -101,12 +101,15 @@ std::vector<std::size_t> blamed_checks(const Program& checked, std::string_view 
 CheckedSubject build_checked(const Module& module, const Metamutant& metamutant, const Program& program,
                              const std::vector<Assertion>& assertions) {
     CheckedSubject checked{{}, assertions.size(), std::vector<bool>(assertions.size(), true)};
+    // The probe area is none of the subject's objects. Memory checks pass over another address space.
     const BuildOptions options{
         .optimisation = 0,
-        .flags = {"-w", "-Wno-everything", "-ferror-limit=0", "-fno-caret-diagnostics", include_flag(),
-                  "-include", "pest/probe.h",
-                  fmt::format("-D{}n,c)=(void)(__PEST_PROBE_AREA[__pest_cell.index*{}UL+n]|=c?{}:{})",
-                              check_macro, assertions.size(), assertion_held, assertion_failed)}};
+        .flags = {
+            "-w", "-Wno-everything", "-ferror-limit=0", "-fno-caret-diagnostics", include_flag(), "-include",
+            "pest/probe.h",
+            fmt::format("-D{}n,c)=(void)(((__attribute__((address_space(1))) unsigned char*)(unsigned long)"
+                        "__PEST_PROBE_AREA)[__pest_cell.index*{}UL+n]|=c?{}:{})",
+                        check_macro, assertions.size(), assertion_held, assertion_failed)}};
     while (true) {
         const Program text = with_checks(metamutant, program, assertions, checked.present);
         try {
