@@ -1,49 +1,15 @@
 #include "instrument/feedback_pass/sites.hpp"
 
-#include <llvm/ADT/SmallString.h>
+#include "instrument/clang_output.hpp"
+
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/Support/Path.h>
 #include <set>
 
 namespace pest::feedback {
 namespace {
 using namespace llvm;
-
-// Line tables do not say which headers are the system's, but Clang finds all of those in these folders.
-// A module's control.cpp is left out because its verify knows the right answers.
-bool is_users(const Function& function) {
-    const DISubprogram* source = function.getSubprogram();
-    if (source == nullptr || source->isArtificial() || function.getName().contains("__pest_"))
-        return false;
-    SmallString<128> path = source->getFilename();
-    if (sys::path::is_relative(path))
-        path = (source->getDirectory() + "/" + source->getFilename()).str();
-    sys::path::remove_dots(path, true);
-    return !path.starts_with("/usr/include/") && !path.starts_with("/usr/lib/") &&
-           !path.starts_with("/include/") && !path.str().contains("/include/pest/") &&
-           !path.ends_with("/control.cpp");
-}
-
-// The compiler's own checks and clean-ups are not decisions of the program.
-bool is_written(const Instruction& instruction) {
-    return instruction.getDebugLoc() && !instruction.hasMetadata(LLVMContext::MD_nosanitize);
-}
-
-// What the steps pass has added: an unlikely branch to a dead end, its condition, and the count itself.
-std::set<const Value*> step_checks(const Function& function) {
-    std::set<const Value*> added;
-    for (const BasicBlock& block : function) {
-        const auto* branch = dyn_cast<BranchInst>(block.getTerminator());
-        if (branch == nullptr || !branch->hasMetadata(LLVMContext::MD_prof) ||
-            !isa<UnreachableInst>(branch->getSuccessor(0)->getTerminator()))
-            continue;
-        added.insert({branch, branch->getCondition()});
-        if (const auto* condition = dyn_cast<Instruction>(branch->getCondition()))
-            added.insert(condition->value_op_begin(), condition->value_op_end());
-    }
-    return added;
-}
+using namespace instrument;
 
 bool is_scalar(const Type* type) {
     return type->isPointerTy() || type->isFloatingPointTy() ||
