@@ -6,6 +6,7 @@
 #include "compile/cache.hpp"
 #include "compile/fork_server.hpp"
 #include "compile/tool_failure.hpp"
+#include "instrument/pruning/protocol.hpp"
 
 #include <algorithm>
 #include <array>
@@ -20,17 +21,24 @@ std::set<std::string> failures;
 // Keeps each cell's flags, and answers what instrument/pruning/guards.cpp asks about memory.
 constexpr const char* pruning_probe_text = R"(#include <pest/probe.h>
     /* Flags set by the initialisers are part of the state that each cell starts from. */
-    unsigned char __pest_must_run[VARIANTS];
+    unsigned char __pest_must_run[FLAGS];
     static unsigned char* record(void) { return __PEST_PROBE_AREA + __pest_cell.index * sizeof __pest_must_run; }
-    void __pest_probe_begin(void) { __builtin_memset(record(), 1, VARIANTS); }
-    void __pest_probe_end(void) { __builtin_memcpy(record(), __pest_must_run, VARIANTS); }
+    void __pest_probe_begin(void) { __builtin_memset(record(), 1, FLAGS); }
+    void __pest_probe_end(void) { __builtin_memcpy(record(), __pest_must_run, FLAGS); }
 
     enum { granule = 8, null_page = 4096, longest_access = 1 << 20 };
     static int in_heap_or_test(unsigned long at) { return at - HEAP < ZONE_BYTES || at - TEST < ZONE_BYTES; }
 
+    /* Tracing decides no verdict, so it may take these to be laid out alike too. */
+    extern char __executable_start[], _end[];
+    static int in_stack_or_image(unsigned long at) {
+        return at - STACK < ZONE_BYTES || ((char*)at >= __executable_start && (char*)at < _end);
+    }
+
     /* See runtime/worker/shadow.hpp. Memory that is not mapped ends the cell, as it would end the variant's. */
     static int is_touchable(unsigned long first, unsigned long bytes) {
         if (bytes - 1 >= longest_access) return bytes == 0;
+        if (!HAS_SHADOW) return 1;
         const unsigned long last = first + bytes - 1;
         const signed char* const shadow = (const signed char*)SHADOW;
         for (unsigned long whole = first / granule; whole < last / granule; ++whole)
@@ -41,6 +49,7 @@ constexpr const char* pruning_probe_text = R"(#include <pest/probe.h>
     }
 
     __attribute__((preserve_most)) int __pest_may_touch(unsigned long at, unsigned long bytes, int known_inside) {
+        known_inside |= TRACING && in_stack_or_image(at);
         return known_inside || in_heap_or_test(at) ? is_touchable(at, bytes) : at < null_page && bytes == 0;
     }
 
@@ -50,15 +59,16 @@ constexpr const char* pruning_probe_text = R"(#include <pest/probe.h>
         return one < other ? is_touchable(one, other - one) : is_touchable(other, one - other);
     })";
 
-SourceFile pruning_probe(std::size_t variants) {
+SourceFile pruning_probe(std::size_t variants, bool tracing, bool memory_checks) {
     const auto macro = [](const char* name, std::uint64_t value) {
         return fmt::format("-D{}={}ul", name, value);
     };
     return {"pruning.c",
             pruning_probe_text,
-            {macro("VARIANTS", variants), macro("HEAP", worker::heap_address),
-             macro("TEST", worker::input_address), macro("ZONE_BYTES", worker::gibibyte),
-             macro("SHADOW", worker::shadow_offset)}};
+            {macro("FLAGS", (tracing ? 2 : 1) * variants), macro("HAS_SHADOW", memory_checks ? 1 : 0),
+             macro("TRACING", tracing ? 1 : 0), macro("STACK", worker::stack_address),
+             macro("HEAP", worker::heap_address), macro("TEST", worker::input_address),
+             macro("ZONE_BYTES", worker::gibibyte), macro("SHADOW", worker::shadow_offset)}};
 }
 
 // Code that is out of sight may call the program from another thread.
@@ -86,13 +96,14 @@ std::string output_of(const char* step, const Launch& launch, const fs::path& to
 }
 
 // `objects` are one file's: the oracle's, then each variant's. The folder holds `object` and `followed`.
-fs::path merge_file(const std::vector<fs::path>& objects) {
+fs::path merge_file(const std::vector<fs::path>& objects, const char* mode, bool memory_checks) {
     const fs::path tool = tool_path("pruning.so");
-    const Hash key =
-        key_of_objects({clang_path(), tool, tool_path("memory_pass.so")}, objects, code_flags(2));
+    const Hash key = key_of_objects({clang_path(), tool, tool_path("memory_pass.so")}, objects, code_flags(2))
+                         .add(mode)
+                         .add(std::uint64_t{memory_checks});
     return cached(key, [&](const fs::path& folder) {
         const fs::path bitcode = folder / "merged.bc";
-        Launch merge{.words = {installed_clang(), bitcode}};
+        Launch merge{.words = {installed_clang(), bitcode, mode}};
         merge.words.insert(merge.words.end(), objects.begin(), objects.end());
         const std::string followed = output_of("the pruning tool", merge, tool);
         write_file(folder / "followed", followed);
@@ -102,7 +113,8 @@ fs::path merge_file(const std::vector<fs::path>& objects) {
         }
         Launch compile{.words = {installed_clang(), "-Qunused-arguments", bitcode, "-o", folder / "object"}};
         std::ranges::copy(code_flags(2), std::back_inserter(compile.words));
-        compile.words.push_back(plugin_flag("memory"));
+        if (memory_checks)
+            compile.words.push_back(plugin_flag("memory"));
         output_of("the compiler", compile);
         fs::remove(bitcode);
         return std::vector<fs::path>();
@@ -110,10 +122,13 @@ fs::path merge_file(const std::vector<fs::path>& objects) {
 }
 
 PruningOracle merge_and_link(const Module& module, const Subject& oracle,
-                             const std::vector<Subject>& variants) {
+                             const std::vector<Subject>& variants, bool tracing) {
+    const char* const mode = !tracing                     ? pruning::prune
+                             : oracle.objects.size() == 1 ? pruning::trace_program
+                                                          : pruning::trace_file;
     PruningOracle pruning;
     for (const Subject& variant : variants)
-        pruning.followed.push_back(may_be_pruned(module) && !oracle.objects.empty() &&
+        pruning.followed.push_back((tracing || may_be_pruned(module)) && !oracle.objects.empty() &&
                                    variant.objects.size() == oracle.objects.size());
     const auto any_followed = [&] { return std::ranges::count(pruning.followed, true) != 0; };
     std::vector<fs::path> merged;
@@ -121,31 +136,44 @@ PruningOracle merge_and_link(const Module& module, const Subject& oracle,
         std::vector<fs::path> objects{oracle.objects[file]};
         for (std::size_t variant = 0; variant < variants.size(); ++variant)
             objects.push_back((pruning.followed[variant] ? variants[variant] : oracle).objects[file]);
-        const fs::path folder = merge_file(objects);
+        const fs::path folder = merge_file(objects, mode, module.memory.checks);
         const std::string followed = read_file(folder / "followed");
         for (std::size_t variant = 0; variant < variants.size(); ++variant)
             pruning.followed[variant] = pruning.followed[variant] && followed.at(variant) == '1';
         merged.push_back(folder / "object");
     }
     if (any_followed())
-        pruning.subject = link_with_probe(module.oracle, merged, pruning_probe(variants.size()));
+        pruning.subject = link_with_probe(module.oracle, merged,
+                                          pruning_probe(variants.size(), tracing, module.memory.checks));
     return pruning;
+}
+
+PruningOracle try_to_build(const Module& module, const Subject& oracle, const std::vector<Subject>& variants,
+                           bool tracing) {
+    try {
+        return merge_and_link(module, oracle, variants, tracing);
+    } catch (const CompileError& error) {
+        // No verdict needs it, so the command goes on without it.
+        constexpr std::size_t most_bytes = 600;
+        const std::lock_guard lock(failures_mutex);
+        failures.insert(fmt::format("{} could not be {}: {}", module.name,
+                                    tracing ? "traced, so reach and infection are only bounds"
+                                            : "pruned, so every variant ran every test",
+                                    abridged(error.what(), most_bytes)));
+        return {.followed = std::vector<bool>(variants.size())};
+    }
 }
 
 } // namespace
 
 PruningOracle build_pruning_oracle(const Module& module, const Subject& oracle,
                                    const std::vector<Subject>& variants) {
-    try {
-        return merge_and_link(module, oracle, variants);
-    } catch (const CompileError& error) {
-        // Pruning only saves time, so the command goes on without it.
-        constexpr std::size_t most_bytes = 600;
-        const std::lock_guard lock(failures_mutex);
-        failures.insert(fmt::format("{} could not be pruned, so every variant ran every test: {}",
-                                    module.name, abridged(error.what(), most_bytes)));
-        return {.followed = std::vector<bool>(variants.size())};
-    }
+    return try_to_build(module, oracle, variants, false);
+}
+
+PruningOracle build_tracing_oracle(const Module& module, const Subject& oracle,
+                                   const std::vector<Subject>& variants) {
+    return try_to_build(module, oracle, variants, true);
 }
 
 std::set<std::string> pruning_failures() {

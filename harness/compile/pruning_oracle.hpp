@@ -18,6 +18,11 @@ struct PruningOracle {
 PruningOracle build_pruning_oracle(const Module& module, const Subject& oracle,
                                    const std::vector<Subject>& variants);
 
+// The same for tracing faults. A cell leaves for each variant 0 or the pruning::Cause of its first
+// difference, and then for each a byte that is not 0 if its change was reached.
+PruningOracle build_tracing_oracle(const Module& module, const Subject& oracle,
+                                   const std::vector<Subject>& variants);
+
 // A message for each such failure so far.
 std::set<std::string> pruning_failures();
 

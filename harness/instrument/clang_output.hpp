@@ -44,12 +44,18 @@ inline std::set<const llvm::Value*> step_checks(const llvm::Function& function) 
     return added;
 }
 
+// What the steps pass fills a local with until it is set.
+inline bool is_unset_pattern(const llvm::Value* value) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(value);
+    return load != nullptr && load->getPointerOperand()->getName() == "__pest_unset";
+}
+
 // The hidden local in which Clang notes where a jump goes on to, once it has left the scopes on its way.
 inline bool is_jump_slot(const llvm::Value* value) {
     using namespace llvm;
     const auto notes_or_follows_jump = [&](const User* user) {
         if (const auto* store = dyn_cast<StoreInst>(user))
-            return isa<ConstantInt>(store->getValueOperand());
+            return isa<ConstantInt>(store->getValueOperand()) || is_unset_pattern(store->getValueOperand());
         return isa<LoadInst>(user) && all_of(user->users(), IsaPred<SwitchInst>);
     };
     const auto* local = dyn_cast_or_null<AllocaInst>(value);

@@ -5,6 +5,7 @@
 #include "corpus/c_tokens.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 namespace pest {
@@ -51,10 +52,30 @@ std::vector<TokenChange> token_changes(const SourceTokens& before, const SourceT
     return changes;
 }
 
-void add_changed_locations(const Metamutant& oracle, std::size_t file, const SourceTokens& tokens,
-                           TokenChange change, std::set<std::size_t>& found) {
-    if (change.first == tokens.texts.size())
-        return;
+// What the declaration or macro around a token may be called, the likeliest first.
+std::vector<std::string_view> declared_names(std::string_view source, const SourceTokens& tokens,
+                                             std::size_t at) {
+    const std::vector<std::string_view>& texts = tokens.texts;
+    const auto is_name = [&](std::size_t token) {
+        return std::isalpha(static_cast<unsigned char>(texts[token].front())) != 0 ||
+               texts[token].front() == '_';
+    };
+    std::vector<std::string_view> names;
+    const std::size_t line_start = source.rfind('\n', tokens.offsets[at]) + 1;
+    for (std::size_t token = at; token-- > 1 && texts[token] != ";";) {
+        if (texts[token - 1] == "define" && tokens.offsets[token] >= line_start)
+            return {texts[token]};
+        if ((texts[token] == "=" || texts[token] == "[") && is_name(token - 1))
+            names.push_back(texts[token - 1]);
+    }
+    for (std::size_t token = at; token + 1 < texts.size() && texts[token] != ";"; ++token)
+        if (is_name(token) && std::string_view("={[(;,}").find(texts[token + 1]) != std::string_view::npos)
+            names.push_back(texts[token]);
+    return names;
+}
+
+std::vector<std::size_t> locations_at(const Metamutant& oracle, std::size_t file, const SourceTokens& tokens,
+                                      TokenChange change) {
     const std::size_t begin = tokens.offsets[change.first];
     const bool inserted = change.first == change.last;
     const std::size_t last = inserted ? begin : tokens.offsets[change.last - 1];
@@ -79,17 +100,77 @@ void add_changed_locations(const Metamutant& oracle, std::size_t file, const Sou
             next = index;
         }
     }
-    found.insert(touched.begin(), touched.end());
     if (touched.empty() && next)
-        found.insert(*next);
+        touched.push_back(*next);
+    return touched;
 }
+
+// A change to a constant, a table, a member or a macro acts where its name is used, so such names are
+// followed.
+class ChangedLocations {
+  public:
+    explicit ChangedLocations(const Metamutant& oracle) : oracle_(oracle) {
+        tokens_.reserve(oracle.sources.size());
+        for (const SourceFile& source : oracle.sources)
+            tokens_.emplace_back(source.text, oracle.program.function);
+    }
+
+    const SourceTokens& tokens(std::size_t file) const { return tokens_[file]; }
+    std::vector<std::size_t> all() const { return {found_.begin(), found_.end()}; }
+
+    void add(std::size_t file, TokenChange change) {
+        if (change.first == tokens_[file].texts.size())
+            return;
+        const std::vector<std::size_t> touched = locations_at(oracle_, file, tokens_[file], change);
+        found_.insert(touched.begin(), touched.end());
+        if (std::ranges::any_of(touched,
+                                [&](auto index) { return oracle_.locations[index].skipped.empty(); }))
+            return;
+        for (const std::string_view name : names_at(file, change.first, touched))
+            if (!followed_.insert(name).second || add_uses(name))
+                return;
+    }
+
+  private:
+    std::vector<std::string_view> names_at(std::size_t file, std::size_t token,
+                                           const std::vector<std::size_t>& skipped) const {
+        if (skipped.empty())
+            return declared_names(oracle_.sources[file].text, tokens_[file], token);
+        const Location& location = oracle_.locations[skipped.front()];
+        if (location.skipped == compile_time_reason)
+            return {unqualified(oracle_.functions[location.function].name)};
+        std::vector<std::string_view> names =
+            c_tokens(location.text); // an initialiser starts with its variable
+        names.resize(std::min<std::size_t>(names.size(), 1));
+        return names;
+    }
+
+    // Whether there is any beside its declaration.
+    bool add_uses(std::string_view name) {
+        std::size_t mentions = 0;
+        for (std::size_t file = 0; file < tokens_.size(); ++file) {
+            for (std::size_t token = 0; token < tokens_[file].texts.size(); ++token) {
+                if (tokens_[file].texts[token] == name) {
+                    ++mentions;
+                    add(file, {token, token + 1});
+                }
+            }
+        }
+        return mentions > 1;
+    }
+
+    const Metamutant& oracle_;
+    std::vector<SourceTokens> tokens_; // by source
+    std::set<std::size_t> found_;
+    std::set<std::string_view> followed_;
+};
 
 } // namespace
 
 std::vector<std::size_t> variant_locations(const Metamutant& oracle, const Module& module,
                                            const Variant& variant) {
-    std::set<std::size_t> found;
     if (variant.at) {
+        std::set<std::size_t> found;
         for (std::size_t index = 0; index < oracle.locations.size(); ++index)
             if (const SourceSpan& span = oracle.locations[index].span;
                 span.file == 0 && span.line == *variant.at)
@@ -101,6 +182,7 @@ std::vector<std::size_t> variant_locations(const Metamutant& oracle, const Modul
         return {found.begin(), found.end()};
     }
     const Program changed = variant_program(module, variant);
+    ChangedLocations locations(oracle);
     for (std::size_t file = 0; file < oracle.sources.size(); ++file) {
         const SourceFile& source = oracle.sources[file];
         const SourceFile* counterpart =
@@ -111,12 +193,11 @@ std::vector<std::size_t> variant_locations(const Metamutant& oracle, const Modul
                     counterpart = &other;
         if (!counterpart)
             continue;
-        const SourceTokens before(source.text, oracle.program.function);
         for (const TokenChange change :
-             token_changes(before, SourceTokens(counterpart->text, changed.function)))
-            add_changed_locations(oracle, file, before, change, found);
+             token_changes(locations.tokens(file), SourceTokens(counterpart->text, changed.function)))
+            locations.add(file, change);
     }
-    return {found.begin(), found.end()};
+    return locations.all();
 }
 
 } // namespace pest

@@ -5,14 +5,14 @@
 
 namespace pest {
 
-// The figures of the oracle's location that a variant changes; all empty if it has none, as for a rewrite.
+// The figures of the oracle's location that a variant changes.
 struct Prediction {
     std::string location; // FILE:LINE:COLUMN
     std::optional<double> execution;
     std::optional<double> infection;
     std::optional<double> propagation;
     std::optional<double> sensitivity;
-    std::optional<double> sensitivity_high; // the upper end of its 95% interval
+    std::optional<double> predicted; // the share of tests expected to fail
 };
 
 class Predictor {

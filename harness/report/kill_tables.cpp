@@ -1,5 +1,6 @@
 // The tables of the Kills view. A scope is one module or, with an empty name, all of them.
 #include "report/page_tables.hpp"
+#include "trial/kill_rows.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -43,8 +44,9 @@ Table kill_table_with(std::initializer_list<const char*> keys) {
     for (const char* name :
          {"strategy", "variants", "variants_killed", "sets", "sets_killed", "kill_share", "tests",
           "tests_failed", "invalid", "first_kill", "failure_rate", "failure_rate_high", "location",
-          "execution", "infection", "propagation", "sensitivity"})
+          "execution", "infection", "propagation", "sensitivity", "predicted"})
         table.columns.push_back({name});
+    std::ranges::copy(fault_columns(), std::back_inserter(table.columns));
     return table;
 }
 
@@ -55,7 +57,8 @@ void add_kill_row(Table& table, std::vector<Table::Cell> row, const StrategySpec
                            kills.tests_failed, kills.invalid, kills.first_kill(), kills.failure_rate(),
                            exact_interval(Share{kills.tests_failed, kills.tests - kills.invalid}).high,
                            kills.pie.location, kills.pie.execution, kills.pie.infection,
-                           kills.pie.propagation, kills.pie.sensitivity});
+                           kills.pie.propagation, kills.pie.sensitivity, kills.pie.predicted});
+    std::ranges::copy(fault_cells(kills), std::back_inserter(row));
     table.add(std::move(row));
 }
 
@@ -76,7 +79,7 @@ void add_class_kills(Table& table, const KillScope& scope, const Taxonomy& taxon
 void add_scope(PageTables& tables, const KillScope& scope, const std::vector<Taxonomy>& taxonomies) {
     for (const StrategyKills& column : scope.strategies) {
         const StrategySpec& spec = column.strategy;
-        const Correlation fit = column.rank_correlation(spearman_test);
+        const Correlation fit = column.rank_correlation(&Prediction::predicted, spearman_test);
         tables["strategies"].add({scope.name, spec.name, spec.definition, spec.sets,
                                   spec.size == Setup::unlimited ? Table::Cell() : spec.size, fit.count, fit.r,
                                   quoted_p(fit)});

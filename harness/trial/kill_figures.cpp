@@ -9,6 +9,12 @@ std::optional<double> Kills::failure_rate() const {
     return static_cast<double>(tests_failed) / static_cast<double>(tests - invalid);
 }
 
+std::optional<std::size_t> Kills::missed(Miss miss) const {
+    if (!fault)
+        return std::nullopt;
+    return misses.contains(miss) ? misses.at(miss) : 0;
+}
+
 std::optional<std::size_t> Kills::earliest_kill() const {
     return first_kills.empty() ? std::nullopt : std::optional(first_kills.begin()->first);
 }
@@ -34,11 +40,15 @@ Kills StrategyKills::pooled(const std::vector<std::size_t>& members) const {
                                  &Kills::tests_failed, &Kills::invalid})
             sum.*count += one.*count;
         sum.decided.add(one.decided);
+        if (one.fault)
+            (sum.fault ? *sum.fault : sum.fault.emplace()).add(*one.fault);
+        for (const auto [miss, count] : one.misses)
+            sum.misses[miss] += count;
         for (const auto [test, count] : one.first_kills)
             sum.first_kills[test] += count;
     }
     for (const auto figure : {&Prediction::execution, &Prediction::infection, &Prediction::propagation,
-                              &Prediction::sensitivity, &Prediction::sensitivity_high}) {
+                              &Prediction::sensitivity, &Prediction::predicted}) {
         std::vector<double> known;
         for (const std::size_t member : members)
             if (const std::optional<double>& value = variants[member].pie.*figure)
@@ -49,12 +59,13 @@ Kills StrategyKills::pooled(const std::vector<std::size_t>& members) const {
     return sum;
 }
 
-Correlation StrategyKills::rank_correlation(decltype(&spearman) measure) const {
+Correlation StrategyKills::rank_correlation(std::optional<double> Prediction::* estimate,
+                                            decltype(&spearman) measure) const {
     std::vector<double> predicted;
     std::vector<double> measured;
     for (const Kills& kills : variants) {
-        if (kills.pie.sensitivity && kills.failure_rate()) {
-            predicted.push_back(*kills.pie.sensitivity);
+        if (kills.pie.*estimate && kills.failure_rate()) {
+            predicted.push_back(*(kills.pie.*estimate));
             measured.push_back(*kills.failure_rate());
         }
     }

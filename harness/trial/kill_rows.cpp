@@ -22,21 +22,60 @@ void append_kill_figures(std::vector<Table::Cell>& row, const Kills& kills) {
 
 } // namespace
 
+std::vector<Table::Column> fault_columns() {
+    std::vector<Table::Column> columns{{"tests_reached"}, {"tests_infected"}, {"infection_exact"}};
+    for (const Miss miss : all_misses)
+        columns.push_back({std::string(name_of(miss))});
+    return columns;
+}
+
+std::vector<Table::Cell> fault_cells(const Kills& kills) {
+    std::vector<Table::Cell> cells(3);
+    if (kills.fault)
+        cells = {kills.fault->reached(), kills.fault->infected(), kills.fault->exact() ? 1 : 0};
+    for (const Miss miss : all_misses)
+        cells.emplace_back(kills.missed(miss));
+    return cells;
+}
+
 Table kill_rows(const std::vector<KillTable>& tables, const Taxonomy& taxonomy, bool by_class) {
     Table rows{{{"module"}, {by_class ? "variants" : "variant"}}};
     if (by_class)
         rows.columns.push_back({"variants_killed"});
-    for (const char* name :
-         {"class", "strategy", "sets", "sets_killed", "tests", "tests_failed", "invalid", "first_kill",
-          "failure_rate", "location", "execution", "infection", "propagation", "sensitivity", "earliest_kill",
-          "rank_correlation", "class_title", "module_hash", "note"})
+    for (const char* name : {"class",
+                             "strategy",
+                             "sets",
+                             "sets_killed",
+                             "tests",
+                             "tests_failed",
+                             "invalid",
+                             "first_kill",
+                             "failure_rate",
+                             "location",
+                             "execution",
+                             "infection",
+                             "propagation",
+                             "sensitivity",
+                             "earliest_kill",
+                             "rank_correlation",
+                             "class_title",
+                             "module_hash",
+                             "note",
+                             "predicted",
+                             "predicted_correlation"})
         rows.columns.push_back({name});
+    std::ranges::copy(fault_columns(), std::back_inserter(rows.columns));
 
     for (const KillTable& table : tables) {
-        std::vector<std::optional<double>> correlations;
-        correlations.reserve(table.strategies.size());
-        for (const StrategyKills& column : table.strategies)
-            correlations.push_back(column.rank_correlation().r);
+        const auto correlations_of = [&](std::optional<double> Prediction::* estimate) {
+            std::vector<std::optional<double>> correlations;
+            correlations.reserve(table.strategies.size());
+            for (const StrategyKills& column : table.strategies)
+                correlations.push_back(column.rank_correlation(estimate).r);
+            return correlations;
+        };
+        const auto correlations = correlations_of(&Prediction::sensitivity);
+        const auto predicted_correlations = correlations_of(&Prediction::predicted);
 
         for (const ClassMembers& members : group_by_class(table.module, taxonomy)) {
             const auto add = [&](std::vector<Table::Cell> row, std::size_t column, const Kills& kills) {
@@ -45,7 +84,9 @@ Table kill_rows(const std::vector<KillTable>& tables, const Taxonomy& taxonomy, 
                 std::vector<std::string> notes = kills.decided.sentences("It");
                 std::ranges::copy(table.strategies[column].caveats, std::back_inserter(notes));
                 row.insert(row.end(),
-                           {correlations[column], members.title, table.module_hash, join(notes, " ")});
+                           {correlations[column], members.title, table.module_hash, join(notes, " "),
+                            kills.pie.predicted, predicted_correlations[column]});
+                std::ranges::copy(fault_cells(kills), std::back_inserter(row));
                 rows.add(std::move(row));
             };
             for (std::size_t column = 0; by_class && column < table.strategies.size(); ++column) {

@@ -6,6 +6,11 @@
 
 namespace pest {
 
+// tests_reached, tests_infected and infection_exact; then the survivors for each cause. All are empty unless
+// the faults were traced.
+std::vector<Table::Column> fault_columns();
+std::vector<Table::Cell> fault_cells(const Kills& kills);
+
 Table kill_rows(const std::vector<KillTable>& tables, const Taxonomy& taxonomy, bool by_class);
 
 } // namespace pest

@@ -2,6 +2,7 @@
 
 #include "corpus/program_files.hpp"
 #include "suites/typography.hpp"
+#include "trial/fault_tracer.hpp"
 #include "trial/trial.hpp"
 #include "trial/variant_runs.hpp"
 
@@ -35,10 +36,19 @@ class KillTableMaker {
 
     StrategyKills run(const StrategySpec& strategy) {
         StrategyKills result{strategy, std::vector<Kills>(variant_count_, {.sets = strategy.sets})};
+        const bool traced =
+            options_.trace && variant_count_ > 0 && !strategy.external() && !strategy.own_workbench;
+        if (traced && !tracing_oracle_)
+            tracer_.emplace(batch_, tracing_oracle_.emplace(tracing_oracle(bench_)));
+        for (Kills& kills : result.variants)
+            kills.fault = traced ? std::optional(FaultCounts()) : std::nullopt;
         if (strategy.white_box() || strategy.external())
             run_campaigns(result);
         else
             run_shared_tests(result);
+        for (Kills& kills : result.variants)
+            if (const std::optional<Miss> miss = kills.fault ? kills.fault->miss() : std::nullopt)
+                kills.misses[*miss] = 1;
         if (!predictor_ || strategy.external() || strategy.own_workbench)
             return result;
 
@@ -79,7 +89,11 @@ class KillTableMaker {
             batch_.load(chunk.tests, options_.jobs);
             runs_.run([&] { more = stream.next(following); },
                       total - std::min(total, done + chunk.tests.size()));
+            if (tracer_)
+                tracer_->trace(options_.jobs);
             parallel_for(variant_count_, options_.jobs, [&](std::size_t variant, unsigned) {
+                if (std::optional<FaultCounts>& fault = result.variants[variant].fault)
+                    fault->add(tracer_->counts(variant, runs_.verdicts(variant)));
                 tally(chunk, {runs_.verdicts(variant), runs_.reasons(variant)}, result.variants[variant],
                       last_killing_set[variant]);
             });
@@ -151,11 +165,13 @@ class KillTableMaker {
         struct Campaign {
             VariantOutcome outcome;
             std::vector<FailingCell> failures;
+            FaultCounts fault;
         };
         const StrategySpec& strategy = result.strategy;
         const std::size_t total = variant_count_ * strategy.sets;
         const std::size_t wave = std::size_t{options_.jobs} * (options_.on_failure ? 8 : 256);
         std::vector<std::optional<TrialContext>> contexts(options_.jobs);
+        std::vector<std::optional<FaultTracer>> tracers(options_.jobs);
         std::atomic<std::size_t> done = 0;
         for (std::size_t first = 0; first < total; first += wave) {
             std::vector<Campaign> campaigns(std::min(wave, total - first));
@@ -173,15 +189,24 @@ class KillTableMaker {
                     };
                 if (!contexts[job])
                     contexts[job].emplace(bench_);
+                if (const std::size_t variant = trial.variants.front(); result.variants[variant].fault)
+                    trial.on_batch = [&, variant](const Tests&, std::span<const Verdict> verdicts) {
+                        if (!tracers[job])
+                            tracers[job].emplace(contexts[job]->batch(), *tracing_oracle_);
+                        tracers[job]->trace(1);
+                        campaigns[at].fault.add(tracers[job]->counts(variant, verdicts));
+                    };
                 campaigns[at].outcome = contexts[job]->run(trial).front();
                 report(strategy, ++done, total);
             });
-            for (const auto& [outcome, failures] : campaigns) {
+            for (const auto& [outcome, failures, fault] : campaigns) {
                 Kills& counts = result.variants[outcome.variant];
                 counts.tests += outcome.tests;
                 counts.invalid += outcome.invalid;
                 counts.tests_failed += outcome.tests_failed;
                 counts.decided.add(outcome.decided);
+                if (counts.fault)
+                    counts.fault->add(fault);
                 if (outcome.first_kill)
                     count_first_kill(counts, *outcome.first_kill);
                 for (const FailingCell& cell : failures)
@@ -200,6 +225,8 @@ class KillTableMaker {
     Batch batch_;
     VariantRuns runs_;
     std::optional<Predictor> predictor_;
+    std::optional<PruningOracle> tracing_oracle_;
+    std::optional<FaultTracer> tracer_;
     std::vector<std::string> remarks_;
 };
 

@@ -7,6 +7,7 @@
 #include "pie/prediction.hpp"
 #include "statistics/correlation.hpp"
 #include "trial/decided_cells.hpp"
+#include "trial/fault_counts.hpp"
 
 namespace pest {
 
@@ -22,8 +23,11 @@ struct Kills {
     std::map<std::size_t, std::size_t> first_kills; // how many sets first killed at each test
     DecidedCells decided;
     Prediction pie;
+    std::optional<FaultCounts> fault;   // the fault's own reach and infection, if they were traced
+    std::map<Miss, std::size_t> misses; // how many survivors each cause accounts for
 
-    std::optional<double> failure_rate() const; // of the valid tests
+    std::optional<double> failure_rate() const;         // of the valid tests
+    std::optional<std::size_t> missed(Miss miss) const; // none unless traced
     std::optional<std::size_t> earliest_kill() const;
     // The median over all sets, in which one with no kill comes last; none unless most of them kill.
     std::optional<double> first_kill() const;
@@ -44,8 +48,9 @@ struct StrategyKills {
     std::vector<std::string> caveats;       // see Batch::take_caveats
 
     Kills pooled(const std::vector<std::size_t>& members) const;
-    // Of sensitivity and failure rate, over the variants with both. spearman_test adds a p, at some cost.
-    Correlation rank_correlation(decltype(&spearman) measure = spearman) const;
+    // Of an estimate and the failure rate, over the variants with both. spearman_test adds a p, at some cost.
+    Correlation rank_correlation(std::optional<double> Prediction::* estimate,
+                                 decltype(&spearman) measure = spearman) const;
 };
 
 struct KillTable {
@@ -67,6 +72,7 @@ struct KillTableOptions {
     std::uint64_t seed = 1;
     unsigned jobs = 1;
     bool pie = true;
+    bool trace = pie; // each fault's own reach and infection
     // Called on the caller's thread, in an order that does not depend on jobs.
     std::function<void(const StrategySpec&, const FailingCell&)> on_failure;
     // Called from any thread; `total` is 0 if it is not known.

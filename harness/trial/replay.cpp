@@ -1,8 +1,10 @@
 #include "trial/replay.hpp"
 
 #include "execute/answers.hpp"
+#include "trial/fault_tracer.hpp"
 #include "trial/shrink.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <numeric>
 
@@ -79,6 +81,35 @@ ReplayedKill replay_kill(TrialContext& context, Trial trial, std::optional<std::
     return kill;
 }
 
+// The tracing oracle knows the trial's one variant as `traced`.
+NearestMiss find_nearest_miss(TrialContext& context, Trial trial, std::optional<std::size_t> number,
+                              const PruningOracle& oracle, std::size_t traced) {
+    NearestMiss miss;
+    FaultTracer tracer(context.batch(), oracle);
+    Contact furthest = Contact::none;
+    std::size_t seen = 0;
+    trial.stop_at_kill = false;
+    trial.on_batch = [&](const Tests& tests, std::span<const Verdict> verdicts) {
+        tracer.trace(1);
+        for (std::size_t test = 0; test < tests.size(); ++test) {
+            ++seen;
+            if (number && seen != *number)
+                continue;
+            const Contact contact = tracer.contact(traced, test, verdicts[test]);
+            miss.counts.count(contact);
+            if (contact > furthest || (contact == furthest && tests[test].size() < miss.test.input.size())) {
+                furthest = contact;
+                miss.number = seen;
+                miss.test.input = tests[test];
+            }
+        }
+    };
+    context.run(trial);
+    if (miss.number)
+        miss.test = answer_test(context, trial.variants.front(), miss.test.input);
+    return miss;
+}
+
 } // namespace
 
 std::vector<ReplayedKill> replay_kills(const Workbench& bench, Trial trial, std::optional<std::size_t> number,
@@ -92,14 +123,26 @@ std::vector<ReplayedKill> replay_kills(const Workbench& bench, Trial trial, std:
     std::vector<ReplayedKill> kills(variants.size());
     std::vector<std::optional<TrialContext>> contexts(jobs);
     std::atomic<std::size_t> done = 0;
-    parallel_for(variants.size(), jobs, [&](std::size_t at, unsigned job) {
-        if (!contexts[job])
-            contexts[job].emplace(own_bench ? *own_bench : bench);
+    const auto context = [&](unsigned job) -> TrialContext& {
+        return contexts[job] ? *contexts[job] : contexts[job].emplace(own_bench ? *own_bench : bench);
+    };
+    const auto trial_of = [&](std::size_t at) {
         Trial own = trial;
         own.variants = {variants[at]};
-        kills[at] = replay_kill(*contexts[job], std::move(own), number);
+        return own;
+    };
+    parallel_for(variants.size(), jobs, [&](std::size_t at, unsigned job) {
+        kills[at] = replay_kill(context(job), trial_of(at), number);
         if (progress)
             progress(++done, variants.size());
+    });
+    if (own_bench || trial.strategy.external() ||
+        std::ranges::all_of(kills, [](const ReplayedKill& kill) { return kill.number.has_value(); }))
+        return kills;
+    const PruningOracle oracle = tracing_oracle(bench, variants);
+    parallel_for(variants.size(), jobs, [&](std::size_t at, unsigned job) {
+        if (!kills[at].number)
+            kills[at].miss = find_nearest_miss(context(job), trial_of(at), number, oracle, at);
     });
     return kills;
 }

@@ -1,6 +1,7 @@
 // Finds a set's kills again, and shrinks them.
 #pragma once
 
+#include "trial/fault_counts.hpp"
 #include "trial/trial.hpp"
 
 namespace pest {
@@ -11,12 +12,21 @@ struct AnsweredTest {
     Answer variant;
 };
 
+// How near the tests came to killing a survivor.
+struct NearestMiss {
+    FaultCounts counts;
+    std::optional<std::size_t>
+        number; // of the shortest test among those that got furthest; none if none reached it
+    AnsweredTest test;
+};
+
 struct ReplayedKill {
     std::size_t variant = 0;
     std::size_t tests = 0;             // that were run
     std::optional<std::size_t> number; // of the killing test; none if the variant survived
     AnsweredTest found;
     AnsweredTest minimal;
+    std::optional<NearestMiss> miss; // of a survivor, but not under a fuzzer
 };
 
 // For each variant of the trial, its first kill, or the one at test `number`.

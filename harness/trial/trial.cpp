@@ -177,6 +177,8 @@ struct TrialContext::State {
                 Runner& worker = runner(outcome->variant, trial.stop_at_kill);
                 const double own_before = worker.cpu_seconds();
                 pruning->judge(outcome->variant, worker, 0, verdicts, reasons);
+                if (trial.on_batch)
+                    trial.on_batch(tests, verdicts);
                 return !account_batch(trial, tests, {verdicts, reasons},
                                       {shared, worker.cpu_seconds() - own_before}, *outcome);
             });
@@ -203,6 +205,8 @@ struct TrialContext::State {
             const double now = seconds();
             const BatchCost cost{.shared = now - std::exchange(before, now),
                                  .extra_runs = traced.extra_runs()};
+            if (trial.on_batch)
+                trial.on_batch(tests, traced.verdicts().verdicts);
             if (!account_batch(trial, tests, traced.verdicts(), cost, outcome))
                 return;
             strategy->observe(feedback);

@@ -26,6 +26,8 @@ struct Trial {
     // If set, told of each cell that kills or is unjudged; `test` counts from 1.
     std::function<void(std::size_t variant, std::size_t test, Reason reason, std::string_view input)>
         on_failure;
+    // If set, told of a variant's verdicts while TrialContext::batch() holds their tests. Not by a fuzzer.
+    std::function<void(const Tests& tests, std::span<const Verdict> verdicts)> on_batch;
 };
 
 struct VariantOutcome {

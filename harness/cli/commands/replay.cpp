@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/test_options.hpp"
+#include "cli/views/miss_view.hpp"
 #include "cli/views/output.hpp"
 #include "corpus/module_files.hpp"
 #include "corpus/program_files.hpp"
@@ -32,6 +33,9 @@ Table replay_rows(const Module& module, const Trial& trial, const std::vector<Re
                              "oracle_answer", "variant_answer", "minimal_verdict", "minimal_input",
                              "minimal_oracle_answer", "minimal_variant_answer", "reason", "minimal_reason"})
         table.columns.push_back({name});
+    const std::size_t kill_columns = table.columns.size();
+    for (const char* name : {"missed", "tests_reached", "tests_infected", "nearest_test", "nearest_input"})
+        table.columns.push_back({name});
     for (const ReplayedKill& kill : kills) {
         std::vector<Table::Cell> row{module.name, trial.strategy.name, trial.set,
                                      module.variants[kill.variant].name, kill.number};
@@ -41,6 +45,13 @@ Table replay_rows(const Module& module, const Trial& trial, const std::vector<Re
                                        replayed_answer(test->oracle), replayed_answer(test->variant)});
         if (kill.number)
             row.insert(row.end(), {reason_text(kill.found.variant), reason_text(kill.minimal.variant)});
+        if (const std::optional<Miss> cause = kill.miss ? kill.miss->counts.miss() : std::nullopt) {
+            const NearestMiss& miss = *kill.miss;
+            row.resize(kill_columns);
+            row.insert(row.end(),
+                       {name_of(*cause), miss.counts.reached(), miss.counts.infected(), miss.number,
+                        miss.number ? replayed_input(module, miss.test.input) : Table::Cell()});
+        }
         row.resize(table.columns.size());
         table.add(std::move(row));
     }
@@ -55,12 +66,27 @@ std::string replay_excerpt(const std::string& text, bool quoted) {
            (text.size() > bytes_shown ? fmt::format("... ({} bytes)", text.size()) : "");
 }
 
+std::string miss_story(const Module& module, const NearestMiss& miss) {
+    const std::optional<Miss> cause = miss.counts.miss();
+    if (!cause)
+        return "";
+    std::string text = fmt::format("  {:<11}{}\n", name_of(*cause), meaning_of(*cause));
+    if (miss.number)
+        text += fmt::format(
+            "  reached by {}, of which it infects {}{}\n  nearest    {}, test {}\n    oracle   {}\n",
+            counted(miss.counts.reached(), "test"), miss.counts.exact() ? "" : "at most ",
+            miss.counts.infected(), replay_excerpt(replayed_input(module, miss.test.input), true),
+            *miss.number, replay_excerpt(replayed_answer(miss.test.oracle), false));
+    return text;
+}
+
 std::string replay_story(const Module& module, const Trial& trial, const ReplayedKill& kill, bool one_test) {
     const std::string& name = module.variants[kill.variant].name;
     const std::string set = fmt::format("{}, set {}", printable(trial.strategy.name), trial.set);
     if (!kill.number)
         return fmt::format("{} survives {} of {}\n", paint(printable(name), Style::bold),
-                           one_test ? "that test" : counted(kill.tests, "test"), set);
+                           one_test ? "that test" : counted(kill.tests, "test"), set) +
+               (kill.miss ? miss_story(module, *kill.miss) : "");
     std::string text =
         fmt::format("{} is killed by test {} of {}: it {}\n", paint(printable(name), Style::bold),
                     *kill.number, set, words_of(kill.found.variant.reason));
@@ -119,7 +145,8 @@ const RegisterCommand replay_command({
     .summary = "Find a kill again from its seed and set, and shrink it to a minimal test",
     .description =
         "Give the module, strategy, seed and size that run or compare was given; a comparison's trial is "
-        "the set, and its budget the size. With no VARIANT, every variant's first kill is replayed.",
+        "the set, and its budget the size. With no VARIANT, every variant's first kill is replayed. For a "
+        "survivor it shows the test that came nearest.",
     .operands = {"MODULE", "[VARIANT]..."},
     .options = {{"strategy", "S", "the strategy, written as it was then"},
                 {"suite", "FILE", "or the suite"},

@@ -162,6 +162,7 @@ int run_kill_tables(const Arguments& arguments) {
         const Workbench bench(std::move(run.module), isolation);
         ProgressLine line(bench.module().name);
         KillTableOptions options{arguments.seed(), arguments.jobs(), !arguments.has("no-pie")};
+        options.trace = options.pie || arguments.has("why");
         options.progress = [&](const std::string& stage, std::size_t done, std::size_t total) {
             line.relabel(stage);
             line.update(done, total);
@@ -198,6 +199,7 @@ const RegisterCommand run_command({
                    {"variant", "NAME", "only this variant", true},
                    {"matrix", "FILE", "also write each failing cell to this CSV file"},
                    {"no-pie", "", "skip the PIE estimates, which take most of the time"},
+                   {"why", "", "with --no-pie: still say why each fault was missed"},
                    {"isolation", "MODE", "automatic (the default), or process for a new one for each test"},
                    html_option(),
                    format_option(),

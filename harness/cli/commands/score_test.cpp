@@ -43,7 +43,7 @@ TEST_CASE("score gives each suite its own coverage and kills, in the order given
     CHECK(figures(rows[0]) == "one.txt 1 0 4 9 ");
     CHECK(figures(rows[1]) == "all.txt 6 0 9 9 v1");
     CHECK(figures(rows[2]) == "bad.csv 2 2 0 9 ");
-    CHECK(std::stoi(rows[0].at("lines")) - std::stoi(rows[0].at("lines_covered")) >= 3);
+    CHECK(std::stoi(rows[0].at("lines")) - std::stoi(rows[0].at("lines_covered")) == 2);
     CHECK(std::stod(rows[1].at("line_coverage")) == 1);
     CHECK(std::stod(rows[2].at("line_coverage")) == 0);
     CHECK(std::stod(rows[2].at("mutation_score")) == 0);

@@ -1,6 +1,7 @@
 #include "cli/views/kill_view.hpp"
 
 #include "base/text.hpp"
+#include "cli/views/miss_view.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +11,7 @@
 namespace pest {
 namespace {
 
-enum class KillFigure { sets, found, first, fail, execution, infection, propagation, sensitivity };
+enum class KillFigure { sets, found, first, fail, execution, infection, propagation, predicted };
 using KillFigures = std::vector<KillFigure>;
 
 struct KillFigureText {
@@ -25,7 +26,7 @@ constexpr std::array<KillFigureText, 8> kill_figure_texts{{
     {"E", "% of tests that execute the fault's location in the oracle"},
     {"I", "% of those that its mutants infect"},
     {"P", "% of those in which a forced change propagates"},
-    {"PIE", "% predicted to fail from the oracle alone: execution x infection x propagation"},
+    {"PIE", "% predicted to fail, from execution, infection and propagation in the oracle alone"},
 }};
 
 // A row of the table, with its kills under each strategy that ran on its module.
@@ -38,11 +39,6 @@ struct KillLine {
 
 // The column of a corpus table that sums up the others.
 const std::string any_strategy = " any"; // the space keeps it apart from a module's own names
-
-struct KillColumn {
-    std::string strategy;
-    std::string heading;
-};
 
 // In four characters, and never rounded to 0 or 100.
 std::string short_percent(double rate) {
@@ -59,16 +55,6 @@ Table::Cell percent_cell(std::optional<double> rate) {
                       .shown_as(short_percent(*rate))
                       .with(*rate == 0 ? Style::dim : Style::plain)
                 : Table::Cell();
-}
-
-// No hit in a sample is a bound, not a zero.
-Table::Cell sensitivity_cell(const Prediction& pie) {
-    if (pie.sensitivity != 0.0 || pie.sensitivity_high.value_or(0) == 0)
-        return percent_cell(pie.sensitivity);
-    const double percent = *pie.sensitivity_high * 100;
-    const std::string bound = percent > 0.99 ? fmt::format("{}", std::ceil(percent))
-                                             : fmt::format(".{:02}", std::ceil(percent * 100));
-    return Table::Cell(0.0).shown_as('<' + bound).with(Style::dim);
 }
 
 Table::Cell kill_cell(KillFigure figure, const Kills& kills) {
@@ -94,10 +80,10 @@ Table::Cell kill_cell(KillFigure figure, const Kills& kills) {
         return percent_cell(kills.pie.infection);
     case KillFigure::propagation:
         return percent_cell(kills.pie.propagation);
-    case KillFigure::sensitivity:
+    case KillFigure::predicted:
         break;
     }
-    return sensitivity_cell(kills.pie);
+    return percent_cell(kills.pie.predicted);
 }
 
 // Lays out tables with as many figures as fit, and remembers what the key must explain.
@@ -107,8 +93,11 @@ class KillLayout {
         constexpr std::size_t longest_heading = 18;
         for (const KillTable& table : tables) {
             for (const auto& [strategy, variants, invalid, caveats] : table.strategies) {
-                for (const Kills& kills : variants)
+                for (const Kills& kills : variants) {
                     has_pie_ = has_pie_ || kills.pie.execution;
+                    for (const auto [miss, count] : kills.misses)
+                        misses_.insert(miss);
+                }
                 if (heading_of(strategy.name).empty())
                     columns_.push_back(
                         {strategy.name, view.format == Format::table &&
@@ -124,7 +113,7 @@ class KillLayout {
     }
 
     std::string heading_of(const std::string& strategy) const {
-        for (const KillColumn& column : columns_)
+        for (const StrategyColumn& column : columns_)
             if (column.strategy == strategy)
                 return column.heading;
         return {};
@@ -136,16 +125,16 @@ class KillLayout {
         using enum KillFigure;
         std::vector<KillFigures> choices{{count, first, fail}, {count, fail}};
         if (has_pie_)
-            choices = {{count, first, fail, execution, infection, propagation, sensitivity},
-                       {count, first, fail, sensitivity},
-                       {count, fail, sensitivity}};
+            choices = {{count, first, fail, execution, infection, propagation, predicted},
+                       {count, first, fail, predicted},
+                       {count, fail, predicted}};
         if (has_pie_ && count == found)
-            choices.push_back({count, sensitivity});
+            choices.push_back({count, predicted});
         if (columns_.back().strategy == any_strategy)
             choices.push_back({count});
         if (view_.format != Format::table) {
             // A document's table has no key, so its headings carry the unit.
-            Table whole = table(labels, lines, columns_, {count, fail, has_pie_ ? sensitivity : first});
+            Table whole = table(labels, lines, columns_, {count, fail, has_pie_ ? predicted : first});
             for (Table::Column& column : whole.columns)
                 if (column.name == "fail" || column.name == "PIE")
                     column.heading = column.name + " %";
@@ -157,7 +146,7 @@ class KillLayout {
             for (const KillFigures& figures : choices) {
                 std::string text;
                 bool fits = true;
-                for (std::span<const KillColumn> rest = columns_; !rest.empty();) {
+                for (std::span<const StrategyColumn> rest = columns_; !rest.empty();) {
                     const std::size_t taken = std::min(per_part, rest.size());
                     const Table part = table(labels, lines, rest.first(taken), figures);
                     fits = fits && width_of(part) <= view_.screen.width;
@@ -167,11 +156,17 @@ class KillLayout {
                 if (fits || (per_part == 1 && &figures == &choices.back())) {
                     shown_.insert(figures.begin(), figures.end());
                     if (has_pie_)
-                        shown_.insert(sensitivity);
+                        shown_.insert(predicted);
                     return text;
                 }
             }
         }
+    }
+
+    std::vector<StrategyColumn> own_columns() const {
+        std::vector<StrategyColumn> columns = columns_;
+        std::erase_if(columns, [](const StrategyColumn& column) { return column.strategy == any_strategy; });
+        return columns;
     }
 
     std::string key() const {
@@ -180,26 +175,31 @@ class KillLayout {
             const auto [heading, meaning] = kill_figure_texts[static_cast<std::size_t>(figure)];
             text += styled(fmt::format("{:<7}{}", heading, meaning), Style::dim, view_.screen.colour) + '\n';
         }
+        for (const Miss miss : all_misses)
+            if (misses_.contains(miss))
+                text += styled(fmt::format("{:<12}{}", name_of(miss), meaning_of(miss)), Style::dim,
+                               view_.screen.colour) +
+                        '\n';
         return text;
     }
 
   private:
     Table table(const std::vector<Table::Column>& labels, const std::vector<KillLine>& lines,
-                std::span<const KillColumn> columns, const KillFigures& figures) const {
-        const KillFigures summary = has_pie_ ? KillFigures{KillFigure::found, KillFigure::sensitivity}
-                                             : KillFigures{KillFigure::found};
-        const auto figures_of = [&](const KillColumn& column) -> const KillFigures& {
+                std::span<const StrategyColumn> columns, const KillFigures& figures) const {
+        const KillFigures summary =
+            has_pie_ ? KillFigures{KillFigure::found, KillFigure::predicted} : KillFigures{KillFigure::found};
+        const auto figures_of = [&](const StrategyColumn& column) -> const KillFigures& {
             return column.strategy == any_strategy ? summary : figures;
         };
         Table table{labels};
-        for (const KillColumn& column : columns)
+        for (const StrategyColumn& column : columns)
             for (const KillFigure figure : figures_of(column))
                 table.columns.push_back({.name = kill_figure_texts[static_cast<std::size_t>(figure)].heading,
                                          .group = column.heading});
         for (const KillLine& line : lines) {
             std::vector<Table::Cell> cells = line.labels;
             bool any = false;
-            for (const KillColumn& column : columns) {
+            for (const StrategyColumn& column : columns) {
                 const auto kills = line.kills.find(column.strategy);
                 any = any || kills != line.kills.end();
                 for (const KillFigure figure : figures_of(column))
@@ -227,9 +227,10 @@ class KillLayout {
     }
 
     const KillView& view_;
-    std::vector<KillColumn> columns_;
+    std::vector<StrategyColumn> columns_;
     bool has_pie_ = false;
     std::set<KillFigure> shown_;
+    std::set<Miss> misses_;
 };
 
 KillLine pooled_line(const KillTable& table, std::vector<Table::Cell> labels,
@@ -288,13 +289,23 @@ std::vector<KillLine> class_lines(const KillTable& table, const Taxonomy& taxono
     return lines;
 }
 
+std::vector<MissLine> miss_lines(const std::vector<KillLine>& lines) {
+    std::vector<MissLine> missed;
+    missed.reserve(lines.size());
+    for (const KillLine& line : lines) {
+        const std::string first = cell_text(line.labels.front());
+        missed.push_back({first.empty() ? cell_text(line.labels.back()) : first, line.kills});
+    }
+    return missed;
+}
+
 // Whether any strategy kills each variant, and its highest PIE; its other figures mean nothing.
 StrategyKills best_of_strategies(const KillTable& table) {
     StrategyKills best{{.name = any_strategy}, table.strategies.front().variants};
     for (const StrategyKills& column : table.strategies) {
         for (std::size_t at = 0; at < best.variants.size(); ++at) {
             best.variants[at].variants_killed |= column.variants[at].variants_killed;
-            if (column.variants[at].pie.sensitivity > best.variants[at].pie.sensitivity)
+            if (column.variants[at].pie.predicted > best.variants[at].pie.predicted)
                 best.variants[at].pie = column.variants[at].pie;
         }
     }
@@ -334,7 +345,7 @@ std::string module_heading(const KillTable& table, const KillLayout& layout, con
 std::string correlation_line(const KillTable& table, const KillLayout& layout, const KillView& view) {
     std::vector<std::string> parts;
     for (const StrategyKills& column : table.strategies)
-        if (const Correlation correlation = column.rank_correlation(); correlation.r)
+        if (const Correlation correlation = column.rank_correlation(&Prediction::predicted); correlation.r)
             parts.push_back(
                 fmt::format("{} {:.2f}", layout.heading_of(column.strategy.name), *correlation.r));
     return parts.empty() ? "" : folded("Rank correlation of PIE and fail: " + join(parts, ", "), view) + '\n';
@@ -351,7 +362,14 @@ std::string show_module_kills(const KillTable& table, const KillView& view) {
         tables.push_back(layout.tables(class_labels, class_lines(table, view.taxonomy), KillFigure::found));
     if (view.format != Format::table)
         return join(tables, "\n");
-    return module_heading(table, layout, view) + join(tables, "\n") + '\n' +
+    std::string causes;
+    if (view.variants)
+        causes +=
+            show_causes(miss_lines(variant_lines(table, view.taxonomy)), layout.own_columns(), view.screen);
+    if (view.classes)
+        causes += show_cause_counts("class", miss_lines(class_lines(table, view.taxonomy)),
+                                    layout.own_columns(), view.screen);
+    return module_heading(table, layout, view) + join(tables, "\n") + '\n' + causes +
            correlation_line(table, layout, view) + layout.key();
 }
 
@@ -363,11 +381,13 @@ std::string show_corpus_kills(std::vector<KillTable> tables, const KillView& vie
             table.strategies.push_back(best_of_strategies(table));
     KillLayout layout(tables, view);
     std::vector<KillLine> lines;
+    std::vector<MissLine> missed;
     std::string legend;
     for (const KillTable& table : tables) {
         std::vector<KillLine> own = class_lines(table, view.taxonomy);
         own.front().section = fmt::format("{}  (hash {})", table.module.name, table.module_hash);
         lines.insert(lines.end(), own.begin(), own.end());
+        missed.push_back({table.module.name, total_line({&table, 1}).kills});
     }
     lines.push_back(total_line(tables));
     lines.back().section = counted(tables.size(), "module");
@@ -379,7 +399,9 @@ std::string show_corpus_kills(std::vector<KillTable> tables, const KillView& vie
             legend += folded(fmt::format("{:<7}{}", layout.heading_of(name), name), view, Style::dim);
     if (several)
         legend += folded("any    for each variant, the best of the strategies", view, Style::dim);
-    return text + '\n' + legend + layout.key();
+    missed.push_back({"all", lines.back().kills});
+    return text + '\n' + show_cause_counts("module", missed, layout.own_columns(), view.screen) + legend +
+           layout.key();
 }
 
 std::string show_caveats(std::span<const KillTable> tables, const KillView& view) {

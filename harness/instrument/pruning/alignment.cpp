@@ -38,7 +38,7 @@ std::size_t operation_hash(const Value& value) {
                         comparison != nullptr ? comparison->getPredicate() : 0);
 }
 
-std::vector<Likeness> likenesses(const Instructions& all) {
+std::vector<Likeness> likenesses(const Instructions& all, const Partners& partners) {
     std::vector<Likeness> found(all.size());
     DenseMap<const Value*, std::size_t> places;
     for (std::size_t at = 0; at < all.size(); ++at) {
@@ -53,6 +53,8 @@ std::vector<Likeness> likenesses(const Instructions& all) {
                 const auto place = places.find(operand);
                 hash = hash_combine(hash, place != places.end() ? found[place->second].at_depth[depth - 1]
                                                                 : operation_hash(*operand));
+                if (const Value* partner = is_fixed_local(*operand) ? partners.lookup(operand) : nullptr)
+                    hash = hash_combine(hash, std::min(operand, partner));
             }
         }
     }
@@ -68,9 +70,10 @@ unsigned score_of(const Likeness& own, const Likeness& other) {
 
 } // namespace
 
-std::vector<std::pair<Instruction*, Instruction*>> align(const Instructions& own, const Instructions& other) {
-    const std::vector<Likeness> left = likenesses(own);
-    const std::vector<Likeness> right = likenesses(other);
+std::vector<std::pair<Instruction*, Instruction*>> align(const Instructions& own, const Instructions& other,
+                                                         const Partners& partners) {
+    const std::vector<Likeness> left = likenesses(own, partners);
+    const std::vector<Likeness> right = likenesses(other, partners);
     const auto alike = [&](std::size_t row, std::size_t column) {
         return left[row].at_depth[depths - 1] == right[column].at_depth[depths - 1];
     };

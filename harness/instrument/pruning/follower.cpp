@@ -2,6 +2,7 @@
 
 #include "instrument/pruning/explicit_checks.hpp"
 #include "instrument/pruning/guards.hpp"
+#include "instrument/pruning/protocol.hpp"
 #include "instrument/pruning/screening.hpp"
 #include "instrument/steps_pass/steps.hpp"
 
@@ -46,6 +47,7 @@ class Merger {
 
     void merge() {
         inline_unpaired_calls();
+        rewritten_ = has_own_store(oracle_) && has_own_store(variant_);
         if (!reserve_locals())
             return follower_.flag_on_entry(oracle_);
         for (Instruction& instruction : instructions(variant_))
@@ -64,7 +66,21 @@ class Merger {
 
   private:
     AllocaInst* new_slot(Type* type) { return IRBuilder<>(&copy_.front().front()).CreateAlloca(type); }
-    void raise_flag() { builder_.CreateStore(builder_.getInt8(1), follower_.flag); }
+
+    // `certain` says that the two states differ, and not only that they may.
+    void raise_flag(Value* certain = nullptr) {
+        Value* cause = builder_.getInt8(pruning::may_differ);
+        if (certain != nullptr && merged_.literal && !rewritten_)
+            cause = builder_.CreateSelect(certain, builder_.getInt8(pruning::differs), cause);
+        follower_.raise_flag(builder_, cause);
+    }
+
+    bool has_own_store(Function& side) const {
+        return any_of(instructions(side), [&](const Instruction& one) {
+            return isa<StoreInst>(one) && pairing_.partner(&one) == nullptr &&
+                   !pairing_.is_private(base_of(one.getOperand(1)));
+        });
+    }
 
     void inline_unpaired_calls() {
         SmallVector<CallBase*> calls;
@@ -150,12 +166,12 @@ class Merger {
         }
     }
 
-    void flag_if(Value* condition) {
+    void flag_if(Value* condition, Value* certain) {
         if (const auto* known = dyn_cast<ConstantInt>(condition))
-            return known->isOne() ? raise_flag() : void();
+            return known->isOne() ? raise_flag(certain) : void();
         Instruction* const place = &*builder_.GetInsertPoint();
         builder_.SetInsertPoint(SplitBlockAndInsertIfThen(condition, place, false));
-        raise_flag();
+        raise_flag(certain);
         builder_.SetInsertPoint(place);
     }
 
@@ -169,6 +185,9 @@ class Merger {
         if (!together)
             differs = bits_differ(builder_, builder_.CreateLoad(builder_.getInt32Ty(), awaited_),
                                   number_of(&counterpart));
+        if (merged_.literal)
+            flag_if(std::exchange(differs, builder_.getFalse()), builder_.getTrue());
+        Value* certain = builder_.getInt1(isa<StoreInst, CallBase, ReturnInst>(own));
         for (const Use& operand : own.operands()) {
             Value* const other = counterpart.getOperand(operand.getOperandNo());
             if (isa<BasicBlock>(operand) || pairing_.same(operand, other))
@@ -178,11 +197,22 @@ class Merger {
                 return raise_flag();
             if (value->getType() != operand->getType())
                 value = after_narrower_store(builder_, *cast<StoreInst>(merged_.copy_of(&own)), value);
-            differs = builder_.CreateOr(
-                bits_differ(builder_, merged_.copy_of(&own)->getOperand(operand.getOperandNo()), value),
-                differs);
+            Value* const unequal =
+                bits_differ(builder_, merged_.copy_of(&own)->getOperand(operand.getOperandNo()), value);
+            differs = builder_.CreateOr(unequal, differs);
+            if (merged_.literal && operand->getType()->isPointerTy())
+                certain = builder_.CreateSelect(unequal, other_address_matters(operand, *other), certain);
         }
-        flag_if(differs);
+        flag_if(differs, certain);
+    }
+
+    // Two objects may hold the same, and two stores may both store what is there already.
+    Value* other_address_matters(const Use& own, const Value& other) {
+        auto* const user = cast<Instruction>(own.getUser());
+        if (isa<StoreInst>(user) && own.getOperandNo() == StoreInst::getPointerOperandIndex())
+            return would_change_memory(builder_, *merged_.copy_of(user));
+        return builder_.getInt1(!isa<CallBase>(user) && !pairing_.is_private(base_of(own)) &&
+                                !pairing_.is_private(base_of(&other)));
     }
 
     // For what the oracle does and the variant does not.
@@ -193,7 +223,7 @@ class Merger {
         if (!written || isa<ReturnInst, ResumeInst, AllocaInst>(own))
             return raise_flag();
         if (!all_of(*written, is_private))
-            return flag_if(would_change_memory(builder_, *copy));
+            return flag_if(would_change_memory(builder_, *copy), builder_.getInt1(isa<StoreInst>(own)));
         const auto* call = dyn_cast<CallBase>(&own);
         if (call == nullptr || call->getCalledFunction()->isDeclaration())
             return;
@@ -314,7 +344,11 @@ class Merger {
             return require(builder_.getFalse());
         if (pairing_.is_private(base))
             return;
-        require(builder_.CreateNot(would_change_memory(builder_, copy)));
+        Value* const changes = would_change_memory(builder_, copy);
+        if (merged_.literal && isa<StoreInst>(copy) && !rewritten_)
+            follower_.raise_flag(builder_, builder_.CreateSelect(changes, builder_.getInt8(pruning::differs),
+                                                                 builder_.getInt8(0)));
+        require(builder_.CreateNot(changes));
         if (auto* store = dyn_cast<StoreInst>(&copy)) // it must still fail on memory that is read-only
             store->setVolatile(true);
     }
@@ -330,6 +364,7 @@ class Merger {
         new_slot(builder_.getInt32Ty()); // the number of the meeting that the follower is at
     AllocaInst* steps_left_ = new_slot(builder_.getInt32Ty());
     std::size_t size_ = 0;
+    bool rewritten_ = false; // each side has stores of its own, which may do the same in another order
     DenseMap<const Instruction*, unsigned> meetings_;
     DenseMap<const Instruction*, SmallVector<Value*, 2>>
         bases_;                                 // of its accesses, found while there were phis
@@ -392,7 +427,23 @@ Constant* Follower::copy_of(Constant* constant) {
 
 void Follower::flag_on_entry(const Function& oracle) {
     IRBuilder<> builder(merged.copy_of(first_work(const_cast<BasicBlock&>(oracle.front()))));
-    builder.CreateStore(builder.getInt8(1), flag);
+    raise_flag(builder, builder.getInt8(pruning::may_differ));
+}
+
+void Follower::raise_flag(IRBuilder<>& builder, Value* cause) const {
+    if (merged.literal) {
+        Value* const earlier = builder.CreateLoad(builder.getInt8Ty(), flag);
+        cause = builder.CreateSelect(builder.CreateIsNull(earlier), cause, earlier);
+    }
+    builder.CreateStore(cause, flag);
+}
+
+void Follower::mark_reached(const Function& oracle, const std::optional<std::vector<Instruction*>>& places) {
+    for (const Instruction* place :
+         places.value_or(std::vector{first_work(const_cast<BasicBlock&>(oracle.front()))})) {
+        IRBuilder<> builder(merged.copy_of(place));
+        builder.CreateStore(builder.getInt8(1), reached);
+    }
 }
 
 void follow(Follower& follower, Function& oracle, Function& variant, const Pairing& pairing) {

@@ -13,6 +13,7 @@
 
 #include "instrument/pruning/pairing.hpp"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 namespace pest::instrument {
@@ -22,6 +23,7 @@ struct MergedOracle {
     std::unique_ptr<llvm::Module> module;
     llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> latest; // where followers find the oracle's values
     Writes writes;                                                // the oracle's
+    bool literal = false; // in that form, and so each flag keeps its first cause
 
     template <class Kind> Kind* copy_of(const Kind* value) { return llvm::cast<Kind>(&*of[value]); }
 };
@@ -31,11 +33,16 @@ struct Follower {
     MergedOracle& merged;
     const GlobalPairs& globals;
     llvm::Constant* flag;                                                // a byte
+    llvm::Constant* reached;                                             // another, in literal form
     llvm::DenseMap<const llvm::Constant*, llvm::Constant*> constants{0}; // the variant's, as copied so far
 
     // Null for one that the oracle's copy cannot have, such as a function that the oracle lacks.
     llvm::Constant* copy_of(llvm::Constant* constant);
     void flag_on_entry(const llvm::Function& oracle);
+    void raise_flag(llvm::IRBuilder<>& builder, llvm::Value* cause) const;
+    // Before each of these instructions, or on entry if there is no list.
+    void mark_reached(const llvm::Function& oracle,
+                      const std::optional<std::vector<llvm::Instruction*>>& places);
 };
 
 // Spoils `variant` for any further pairing.

@@ -1,11 +1,14 @@
-// pruning OUTPUT ORACLE VARIANT...
+// pruning OUTPUT MODE ORACLE VARIANT...
 // Given one source file's objects, writes the bitcode of an oracle that sets byte N of __pest_must_run
 // whenever variant N could behave otherwise; see follower.hpp. Prints a 1 for each variant of which that
 // holds, and a 0 for each that has to run every test. With no 1, it may write nothing.
+// To trace faults, a second byte for each variant follows those, and is set when its change is reached.
 #include "instrument/pruning/explicit_checks.hpp"
+#include "instrument/pruning/first_changes.hpp"
 #include "instrument/pruning/follower.hpp"
 #include "instrument/pruning/guards.hpp"
 #include "instrument/pruning/normal_form.hpp"
+#include "instrument/pruning/protocol.hpp"
 #include "instrument/pruning/screening.hpp"
 #include "instrument/steps_pass/steps.hpp"
 
@@ -37,7 +40,7 @@ std::unique_ptr<Module> read_bitcode(const char* path, LLVMContext& context) {
     return nullptr;
 }
 
-bool merge_variant(MergedOracle& merged, Module& oracle, Module& variant, Constant* flag) {
+bool merge_variant(MergedOracle& merged, Module& oracle, Module& variant, Constant* flag, Constant* reached) {
     const GlobalPairs globals(oracle, variant);
     if (!globals.comparable())
         return false;
@@ -59,10 +62,14 @@ bool merge_variant(MergedOracle& merged, Module& oracle, Module& variant, Consta
         if (merged.copy_of(&own)->getInstructionCount() > own.getInstructionCount() + most_added)
             pairing.reset();
         if (pairing)
-            pairing->realign();
+            pairing->realign(merged.literal);
         changed.emplace_back(&own, other, std::move(pairing));
     }
-    Follower follower{merged, globals, flag};
+    Follower follower{merged, globals, flag, reached};
+    for (const auto& [own, other, pairing] : changed)
+        if (merged.literal)
+            follower.mark_reached(*own, pairing ? std::optional(first_changes(*own, *other, *pairing))
+                                                : std::nullopt);
     for (const auto& [own, other, pairing] : changed) {
         if (pairing)
             follow(follower, *own, *other, *pairing);
@@ -91,31 +98,41 @@ void withdraw_promises(Function& function) {
 int main(int count, char** words) {
     LLVMContext context;
     context.setDiscardValueNames(true);
-    const std::unique_ptr<Module> oracle = read_bitcode(words[2], context);
+    const StringRef mode = words[2];
+    const ArrayRef<char*> variants(words + 4, words + count);
+    const std::unique_ptr<Module> oracle = read_bitcode(words[3], context);
     if (defeats_pruning(*oracle)) {
-        outs() << std::string(count - 3, '0');
+        outs() << std::string(variants.size(), '0');
         return 0;
     }
     const std::string settings = usual_settings(*oracle);
     screen(*oracle, settings);
-    const InliningChoices inlined = normalise(*oracle);
     MergedOracle merged;
+    merged.literal = mode != pest::pruning::prune;
+    const auto bring_to_form = [&](Module& module, const InliningChoices& of_oracle) {
+        if (!merged.literal)
+            return normalise(module, of_oracle);
+        make_literal(module, mode == pest::pruning::trace_program);
+        return of_oracle;
+    };
+    const InliningChoices inlined = bring_to_form(*oracle, {});
     merged.module = CloneModule(*oracle, merged.of);
     IRBuilder<> builder(context);
-    Constant* const flags =
-        merged.module->getOrInsertGlobal("__pest_must_run", ArrayType::get(builder.getInt8Ty(), count - 3));
+    Constant* const flags = merged.module->getOrInsertGlobal(
+        "__pest_must_run", ArrayType::get(builder.getInt8Ty(), (merged.literal ? 2 : 1) * variants.size()));
     cast<GlobalValue>(flags)->setVisibility(GlobalValue::HiddenVisibility);
+    const auto byte = [&](std::size_t at) {
+        return cast<Constant>(builder.CreateConstGEP1_64(builder.getInt8Ty(), flags, at));
+    };
 
-    for (int at = 3; at < count; ++at) {
+    for (std::size_t at = 0; at < variants.size(); ++at) {
         const std::unique_ptr<Module> variant =
-            StringRef(words[at]) != words[2] ? read_bitcode(words[at], context) : nullptr;
+            StringRef(variants[at]) != words[3] ? read_bitcode(variants[at], context) : nullptr;
         bool followed = variant == nullptr;
         if (variant != nullptr && !defeats_pruning(*variant)) {
             screen(*variant, settings);
-            normalise(*variant, inlined);
-            followed =
-                merge_variant(merged, *oracle, *variant,
-                              cast<Constant>(builder.CreateConstGEP1_64(builder.getInt8Ty(), flags, at - 3)));
+            bring_to_form(*variant, inlined);
+            followed = merge_variant(merged, *oracle, *variant, byte(at), byte(variants.size() + at));
         }
         outs() << (followed ? '1' : '0');
     }

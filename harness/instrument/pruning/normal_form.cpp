@@ -1,5 +1,6 @@
 #include "instrument/pruning/normal_form.hpp"
 
+#include "instrument/clang_output.hpp"
 #include "instrument/pruning/effects.hpp"
 #include "instrument/pruning/explicit_checks.hpp"
 #include "instrument/pruning/screening.hpp"
@@ -8,6 +9,9 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
@@ -132,7 +136,71 @@ void promote_locals(Module& module) {
     }
 }
 
+// Takes the jump after `note` straight past the ends of scopes at which there is nothing to do.
+void shorten_jump(StoreInst& note) {
+    auto* const jump = dyn_cast<BranchInst>(note.getNextNode());
+    for (SmallPtrSet<BasicBlock*, 8> seen; jump != nullptr && jump->isUnconditional();) {
+        BasicBlock* const block = jump->getSuccessor(0);
+        BasicBlock* next = block->size() == 1 ? block->getSingleSuccessor() : nullptr;
+        if (auto* choice = dyn_cast<SwitchInst>(block->getTerminator());
+            choice != nullptr && block->size() == 2 && choice->getCondition() == &block->front() &&
+            getLoadStorePointerOperand(&block->front()) == note.getPointerOperand())
+            next = choice->findCaseValue(cast<ConstantInt>(note.getValueOperand()))->getCaseSuccessor();
+        if (next == nullptr || !next->phis().empty() || !seen.insert(block).second)
+            return;
+        jump->setSuccessor(0, next);
+    }
+}
+
+// One more `return` or `break` changes how Clang leaves each scope around it, which is no change of the
+// user's.
+void remove_scopes(Function& function) {
+    const bool all_locals = in_standard_library(function) || function.getName().contains("__pest_");
+    SmallVector<AllocaInst*> promoted;
+    SmallVector<StoreInst*> notes;
+    for (Instruction& local : function.front()) {
+        if (is_jump_slot(&local))
+            for (User* user : local.users())
+                if (auto* note = dyn_cast<StoreInst>(user);
+                    note != nullptr && isa<ConstantInt>(note->getValueOperand()))
+                    notes.push_back(note);
+        if (is_fixed_local(local) && (all_locals || is_jump_slot(&local)) &&
+            isAllocaPromotable(cast<AllocaInst>(&local)))
+            promoted.push_back(cast<AllocaInst>(&local));
+    }
+    for (Instruction& instruction : make_early_inc_range(instructions(function)))
+        if (instruction.isLifetimeStartOrEnd())
+            instruction.eraseFromParent();
+    for (StoreInst* note : notes)
+        shorten_jump(*note);
+    EliminateUnreachableBlocks(function);
+    DominatorTree dominators(function);
+    PromoteMemToReg(promoted, dominators);
+    for (BasicBlock& block : function)
+        ConstantFoldTerminator(&block);
+    EliminateUnreachableBlocks(function);
+    for (BasicBlock& block : make_early_inc_range(function))
+        MergeBlockIntoPredecessor(&block);
+}
+
 } // namespace
+
+void make_literal(Module& module, bool whole_program) {
+    for (GlobalObject& global : module.global_objects())
+        if (whole_program && !global.isDeclaration() &&
+            (global.hasExternalLinkage() || global.hasCommonLinkage()) &&
+            !global.getName().contains("__pest_") && global.getName() != "main")
+            global.setLinkage(GlobalValue::InternalLinkage);
+    run_passes(module, "function(lower-expect,lower-constant-intrinsics)");
+    for (Function& function : module) {
+        forget_promises(function);
+        if (function.isDeclaration())
+            continue;
+        remove_scopes(function);
+        make_plain(function);
+        arrange_blocks(function);
+    }
+}
 
 std::string common_name(const GlobalValue& global) {
     std::string name = global.getName().str();

@@ -17,4 +17,8 @@ using InliningChoices = llvm::StringMap<bool>;
 // unconditional branch or an unwinding can lead to a block that has another way in.
 InliningChoices normalise(llvm::Module& module, InliningChoices of_oracle = {});
 
+// The same promises, but the user's calls stay calls and the user's variables stay in memory, so that each
+// assignment can be compared. With `whole_program`, no other file uses its functions and variables.
+void make_literal(llvm::Module& module, bool whole_program);
+
 } // namespace pest::instrument

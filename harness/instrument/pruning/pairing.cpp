@@ -75,9 +75,12 @@ Pairing::Pairing(Function& oracle, Function& variant, const GlobalPairs& globals
     }
 }
 
-void Pairing::realign() {
+void Pairing::realign(bool literal) {
+    literal_ = literal;
     const Instructions own = body_of(oracle_);
     pair_all(align(own, body_of(variant_)));
+    if (literal) // where many statements differ only in their variables
+        pair_all(align(own, body_of(variant_), partners_));
     for (bool changed = true; std::exchange(changed, false);) {
         for (const Instruction* instruction : own)
             if (const Instruction* counterpart = partner(instruction);
@@ -174,7 +177,7 @@ bool Pairing::touches_private(const Instruction& instruction) const {
 // Whether the variant can do it for itself with a good chance of leaving no flag.
 bool Pairing::can_run_twice(const Instruction& own) const {
     if (const auto* load = dyn_cast<LoadInst>(&own))
-        return load->isSimple() && extent_of(base_of(load->getPointerOperand())) > 0;
+        return load->isSimple() && (literal_ || extent_of(base_of(load->getPointerOperand())) > 0);
     const auto* call = dyn_cast<CallInst>(&own);
     const Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
     if (callee == nullptr || callee->isDeclaration())
@@ -184,7 +187,22 @@ bool Pairing::can_run_twice(const Instruction& own) const {
     return written && written->empty();
 }
 
+// Whether what comes just before the two is paired too.
+bool Pairing::come_in_step(const Instruction& own, const Instruction& other) const {
+    const auto before = [](const Instruction& instruction) -> const Value* {
+        const Instruction* const previous = instruction.getPrevNode();
+        if (previous == nullptr || is_fixed_local(*previous))
+            return instruction.getParent();
+        return previous;
+    };
+    return partner(before(own)) == before(other);
+}
+
 bool Pairing::must_part(const Instruction& own, const Instruction& other) const {
+    // Two sides that are out of step meet again at an effect. To miss a meeting before it would be no
+    // infection.
+    if (literal_ && !come_in_step(own, other) && can_run_twice(own))
+        return true;
     if (isa<LandingPadInst>(own))
         return partner(own.getParent()) != other.getParent();
     if (const auto* branch = dyn_cast<BranchInst>(&own); branch != nullptr && branch->isUnconditional())

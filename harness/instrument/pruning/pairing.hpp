@@ -18,8 +18,8 @@ class Pairing {
 
     bool identical() const;
 
-    // Pairs two that are not, as well as it can.
-    void realign();
+    // Pairs two that are not, as well as it can. `literal` says that they are in that form.
+    void realign(bool literal);
 
     // Either way. Two blocks are partners if every way into them is the same edge of partners.
     template <class Kind> Kind* partner(const Kind* value) const {
@@ -32,11 +32,13 @@ class Pairing {
     // Whether a base_of() is memory that only its own side has.
     bool is_private(const llvm::Value* base) const;
 
-  private:
     bool same_operation(const llvm::Instruction& own, const llvm::Instruction& other) const;
+
+  private:
     bool same_operands(const llvm::Instruction& own, const llvm::Instruction& other) const;
     bool touches_private(const llvm::Instruction& instruction) const;
     bool can_run_twice(const llvm::Instruction& own) const;
+    bool come_in_step(const llvm::Instruction& own, const llvm::Instruction& other) const;
     bool must_part(const llvm::Instruction& own, const llvm::Instruction& other) const;
 
     void pair(llvm::Value* own, llvm::Value* other);
@@ -49,6 +51,7 @@ class Pairing {
     llvm::Function& variant_;
     const GlobalPairs& globals_;
     Writes& writes_;
+    bool literal_ = false;
     llvm::DenseMap<const llvm::Value*, llvm::Value*> partners_;
 };
 

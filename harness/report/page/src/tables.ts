@@ -24,6 +24,15 @@ export interface Kills extends Pie {
   failure_rate: Rate;
   failure_rate_high: number;
   location: string;
+  predicted: Rate;
+  // These are null under a fuzzer, and the last four count the variants that survive for each cause.
+  tests_reached: number | null;
+  tests_infected: number | null;
+  infection_exact: number | null;
+  unreached: number | null;
+  uninfected: number | null;
+  masked: number | null;
+  unclear: number | null;
 }
 
 export interface Variant {

@@ -53,7 +53,7 @@ test("the heat map opens to variants, with the figures of pest run", async () =>
   const [ours, theirs] = [shown, run].map((rows) =>
     rows.find((row) => row.variant === "243_v1" && row.strategy === "random"),
   );
-  for (const name of ["sets_killed", "tests_failed", "failure_rate", "sensitivity"]) {
+  for (const name of ["sets_killed", "tests_failed", "failure_rate", "sensitivity", "predicted", "tests_infected"]) {
     assert.ok(Number(ours?.[name]) > 0, name);
     assert.equal(ours?.[name], theirs?.[name], name);
   }
@@ -65,6 +65,20 @@ test("the heat map opens to variants, with the figures of pest run", async () =>
   for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
   await settle();
   assert.deepEqual(await texts("h1"), ["clamp / 243_v1"]);
+});
+
+test("a survivor is counted under the cause of its miss, and its page names that", async () => {
+  await open("kills?module=clamp");
+  const shown = csvParse(await download("misses-clamp", "CSV")).filter((row) => row.strategy === "random");
+  assert.deepEqual(
+    shown.filter((row) => row.class === "232" || row.row === "All").map((row) => [row.uninfected, row.unreached]),
+    [
+      ["1", "0"],
+      ["1", "0"],
+    ],
+  );
+  await open("browse?module=clamp&variant=232_v1");
+  assert.ok((await texts("td")).includes("Never infected"));
 });
 
 test("a shaded line opens to its survivors and advice", async () => {

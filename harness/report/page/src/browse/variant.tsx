@@ -3,6 +3,7 @@ import { classesOf, classLabel } from "../class-tree";
 import { Switch, type ViewProps } from "../components/controls";
 import { FirstDifference, VisibleText } from "../components/difference";
 import { DataTable } from "../components/table";
+import { causeOfMiss, infectedText } from "../kills/misses";
 import { chosen, link, linkWith } from "../route";
 import type { Variant } from "../tables";
 import { amount, boundedRate, budgetText, rate } from "../text";
@@ -85,7 +86,10 @@ function Difficulty({ report, variant: { module, variant } }: Props) {
           ],
           ["Median first kill", (row) => amount(row.first_kill), "number"],
           ["Failure rate", (row) => boundedRate(row.failure_rate, row.failure_rate_high), "number"],
-          ["Predicted sensitivity", (row) => rate(row.sensitivity), "number"],
+          ["Predicted", (row) => rate(row.predicted), "number"],
+          ["Tests that reach it", (row) => amount(row.tests_reached), "number"],
+          ["Tests infected", infectedText, "number"],
+          ["Why missed", (row) => causeOfMiss(row) ?? ""],
           ["Tests", (row) => <span class="quiet">{budget(row.strategy)}</span>],
         ]}
       />

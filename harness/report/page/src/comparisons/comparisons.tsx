@@ -46,6 +46,7 @@ function Summary(scope: Scope) {
         <PredictionFigure
           report={report}
           name={fileName(scope, "prediction")}
+          estimate="sensitivity"
           tests="the study's sample of tests"
           rows={tables.predictions.filter(inScope)}
           fit={tables.prediction.find((row) => row.module === module)}

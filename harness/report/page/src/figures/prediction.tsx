@@ -1,19 +1,27 @@
 import type { TopLevelSpec } from "vega-lite";
 import { link } from "../route";
-import type { Fit, Prediction, Report } from "../tables";
+import type { Fit, Prediction, Rate, Report } from "../tables";
 import { fitText, rate } from "../text";
 import { blue } from "./colours";
 import { Figure } from "./figure";
 
-function predictionSpec(report: Report, rows: Prediction[], width: number): TopLevelSpec {
-  const points = rows.map(({ module, variant, sensitivity, failure_rate }) => ({
-    sensitivity,
+type Estimate = "sensitivity" | "predicted";
+type Row = Prediction & { predicted?: Rate };
+
+const wording = {
+  sensitivity: { axis: "Sensitivity", meaning: "the sensitivity of the oracle's location that it changes" },
+  predicted: { axis: "Predicted failure rate", meaning: "the failure rate that PIE predicts from the oracle alone" },
+};
+
+function predictionSpec(report: Report, rows: Row[], estimate: Estimate, width: number): TopLevelSpec {
+  const points = rows.map(({ module, variant, failure_rate, ...row }) => ({
+    estimate: row[estimate],
     failure_rate,
     label: `${module} ${variant}`,
     link: report.variants.some((row) => row.module === module && row.variant === variant)
       ? link("browse", { module, variant })
       : "",
-    tip: { title: `${module} ${variant}`, sensitivity: rate(sensitivity), "failure rate": rate(failure_rate) },
+    tip: { title: `${module} ${variant}`, [estimate]: rate(row[estimate] ?? null), "failure rate": rate(failure_rate) },
   }));
   // Logarithmic from 0.001 up, and linear below, so that a rate of 0 has a place.
   const side = (field: string, title: string) => ({
@@ -23,10 +31,10 @@ function predictionSpec(report: Report, rows: Prediction[], width: number): TopL
     axis: { title, values: [0, 0.001, 0.01, 0.1, 1], format: "~g" },
   });
   const encoding = {
-    x: side("sensitivity", "Predicted sensitivity"),
+    x: side("estimate", wording[estimate].axis),
     y: side("failure_rate", "Measured failure rate"),
   };
-  const diagonal = [0, 1].map((end) => ({ sensitivity: end, failure_rate: end }));
+  const diagonal = [0, 1].map((end) => ({ estimate: end, failure_rate: end }));
   return {
     width: Math.min(width, 400),
     height: Math.min(width, 340),
@@ -45,21 +53,22 @@ function predictionSpec(report: Report, rows: Prediction[], width: number): TopL
 export function PredictionFigure(props: {
   report: Report;
   name: string;
-  rows: Prediction[];
+  rows: Row[];
+  estimate: Estimate;
   fit?: Fit;
   tests: string;
 }) {
-  const rows = props.rows.filter((row) => row.sensitivity !== null && row.failure_rate !== null);
+  const rows = props.rows.filter((row) => row[props.estimate] !== null && row.failure_rate !== null);
   if (rows.length === 0) return null;
   return (
     <Figure
       title="Predicted against measured"
       name={props.name}
       rows={rows}
-      spec={(width) => predictionSpec(props.report, rows, width)}
+      spec={(width) => predictionSpec(props.report, rows, props.estimate, width)}
     >
-      A point for each variant: the sensitivity of the oracle's location that it changes, and the share of {props.tests}{" "}
-      on which it fails. They are equal on the dashed line. {fitText(props.fit)}.
+      A point for each variant: {wording[props.estimate].meaning}, and the share of {props.tests} on which it fails.
+      They are equal on the dashed line. {fitText(props.fit)}.
     </Figure>
   );
 }

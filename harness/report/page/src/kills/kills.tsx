@@ -6,6 +6,7 @@ import { HeatFigure } from "../figures/heat-table";
 import { chosen } from "../route";
 import type { Kills } from "../tables";
 import { amount, budgetText, finePercent, percent, rate, shortRate, unique } from "../text";
+import { MissesFigure } from "./misses";
 import { type KillRow, killRows } from "./rows";
 
 // In full words, since a strategy may well be called E.
@@ -13,7 +14,7 @@ const estimates = [
   ["Execution", "execution"],
   ["Infection", "infection"],
   ["Propagation", "propagation"],
-  ["Sensitivity", "sensitivity"],
+  ["Predicted", "predicted"],
   ["Failure rate", "failure_rate"],
 ] as const;
 
@@ -108,11 +109,12 @@ export function KillsView({ report, route }: ViewProps) {
         panels={panelsOf(rows, names, beside)}
       >
         Choose a class to open it, or a variant to see its code. A class pools its variants, whose number is in
-        brackets. Execution, infection and propagation are those of the oracle's location that a fault changes. Their
-        product, sensitivity, predicts the share of tests that fail, and the failure rate is the share that did. Seed{" "}
-        {report.about[0]?.seed}.{module === "" && " Only the strategies that every module ran are shown."}
+        brackets. Execution, infection and propagation are those of the oracle's location that a fault changes. From
+        them and the fault's class PEST predicts the share of tests that fail, and the failure rate is the share that
+        did. Seed {report.about[0]?.seed}.{module === "" && " Only the strategies that every module ran are shown."}
         {problem && ` There are no PIE figures: ${problem}`}
       </HeatFigure>
+      <MissesFigure name={`misses-${module || "all"}`} rows={rows} strategies={names} />
       <DataTable
         rows={strategies}
         columns={[
@@ -126,7 +128,7 @@ export function KillsView({ report, route }: ViewProps) {
           ],
           ["Tests", budgetText],
           ["Invalid tests (%)", (row) => finePercent(invalidShare(row.strategy)), "number"],
-          ["Rank correlation of sensitivity and failure rate", (row) => row.spearman?.toFixed(2) ?? "–", "number"],
+          ["Rank correlation of predicted and measured rate", (row) => row.spearman?.toFixed(2) ?? "–", "number"],
         ]}
       />
     </>

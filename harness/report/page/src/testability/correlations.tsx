@@ -55,6 +55,7 @@ export function Correlations({ report, route, source, tables }: ViewProps & { so
         <PredictionFigure
           report={report}
           name={`${module}-prediction`}
+          estimate="predicted"
           tests={`tests from ${strategy}`}
           rows={report.kills.filter((row) => row.module === module && row.strategy === strategy)}
           fit={fits.find((row) => row.strategy === strategy)}
