@@ -11,6 +11,17 @@ namespace {
 constexpr std::size_t first_window = 4;
 constexpr std::size_t longest_window = 1024;
 
+// Any kill will do, so each suite starts with its quickest valid test.
+std::vector<SuitePool::Part> cheapest_first(std::vector<SuitePool::Part> parts, const Batch& batch) {
+    for (SuitePool::Part& part : parts) {
+        std::erase_if(part.tests, [&](std::uint32_t test) { return !batch.valid(test); });
+        std::ranges::sort(part.tests, {},
+                          [&](std::uint32_t test) { return std::pair(batch.oracle_steps(test), test); });
+        part.tests.erase(std::ranges::unique(part.tests).begin(), part.tests.end());
+    }
+    return parts;
+}
+
 } // namespace
 
 SuiteMutation::SuiteMutation(const Batch& batch, std::size_t suites, unsigned jobs)
@@ -64,7 +75,7 @@ SuiteMutation::Cells SuiteMutation::observe(const SuitePool& pool, const std::ve
     return cells;
 }
 
-void SuiteMutation::run_own_build(std::size_t mutant, Cells& cells) {
+void SuiteMutation::run_own_build(std::size_t mutant, const std::vector<SuitePool::Part>& parts) {
     const auto [build, added] = own_builds_.try_emplace(mutant);
     try {
         if (added)
@@ -75,11 +86,16 @@ void SuiteMutation::run_own_build(std::size_t mutant, Cells& cells) {
     }
     if (!build->second)
         return;
-    Runner runner(batch_, *build->second, {.mutant_budget = true});
-    const auto verdicts = runner.run();
-    for (std::size_t test = 0; test < verdicts.size(); ++test)
-        if (kills(verdicts[test]))
-            cells.killing.set(test, mutant);
+    Runner runner(batch_, *build->second, {.mutant_budget = true, .stop_at_first_kill = true});
+    std::vector<Cell> listed;
+    for (const auto& [suite, tests] : parts) {
+        listed.clear();
+        for (const std::uint32_t test : tests)
+            listed.push_back({.test = test});
+        if (!killed_.has(suite, mutant) && !listed.empty() &&
+            std::ranges::any_of(runner.run(listed), [](Verdict verdict) { return kills(verdict); }))
+            killed_.set(suite, mutant);
+    }
 }
 
 // Each job has its own words of every row.
@@ -119,14 +135,15 @@ void SuiteMutation::run_tests(std::size_t suite, std::span<const std::uint32_t> 
 void SuiteMutation::add(const SuitePool& loaded) {
     observers_.check_metamutant();
     const std::vector<bool> wanted = wanted_mutants(loaded);
-    Cells cells = observe(loaded, wanted);
+    const std::vector<SuitePool::Part> parts = cheapest_first(loaded.parts, batch_);
     for (std::size_t mutant = 0; mutant < wanted.size(); ++mutant)
         if (wanted[mutant] && needs_own_build(mutant))
-            run_own_build(mutant, cells);
+            run_own_build(mutant, parts);
+    Cells cells = observe(loaded, wanted);
     const std::size_t longest =
         std::clamp<std::size_t>(Runner::max_cells / (wanted.size() + 1), 1, longest_window);
     parallel_for(jobs_, jobs_, [&](std::size_t share, unsigned) {
-        for (const SuitePool::Part& part : loaded.parts) {
+        for (const SuitePool::Part& part : parts) {
             std::span<const std::uint32_t> rest = part.tests;
             for (std::size_t window = first_window; !rest.empty(); window *= 8) {
                 window = std::min({window, longest, rest.size()});

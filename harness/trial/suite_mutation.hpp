@@ -26,7 +26,7 @@ class SuiteMutation {
     bool needs_own_build(std::size_t mutant) const;
     std::vector<bool> wanted_mutants(const SuitePool& pool) const;
     Cells observe(const SuitePool& pool, const std::vector<bool>& wanted);
-    void run_own_build(std::size_t mutant, Cells& cells);
+    void run_own_build(std::size_t mutant, const std::vector<SuitePool::Part>& parts);
     void run_tests(std::size_t suite, std::span<const std::uint32_t> tests, unsigned job, Cells& cells);
 
     const Batch& batch_;

@@ -14,12 +14,16 @@ CATEGORIES = {"2": "functionality", "3": "structural", "4": "data", "6": "integr
 Row = dict[str, str]
 
 
-def pest_csv(*words: object) -> str:
-    command = [os.environ.get("PEST", str(ROOT / "scripts/pest")), *map(str, words), "--format", "csv"]
+def pest_text(*words: object) -> str:
+    command = [os.environ.get("PEST", str(ROOT / "scripts/pest")), *map(str, words)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise SystemExit(done.stderr)
     return done.stdout
+
+
+def pest_csv(*words: object) -> str:
+    return pest_text(*words, "--format", "csv")
 
 
 def rows_of(text: str) -> list[Row]:
@@ -32,6 +36,10 @@ def pest(*words: object) -> list[Row]:
 
 def corpus() -> list[str]:
     return [row["module"] for row in pest("list")]
+
+
+def ranks(values: list[float]) -> list[float]:
+    return [sum(other < value for other in values) + values.count(value) / 2 for value in values]
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:

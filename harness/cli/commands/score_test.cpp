@@ -10,7 +10,7 @@ namespace {
 using namespace testing;
 
 std::map<std::string, std::string> scored_module() {
-    return {{"m/oracle.c", R"(int oracle(int a, int b) {
+    return {{"m/oracle.c", R"(int oracle(int a, int b) { static const int none[] = {-1};
                  int both = a > 0 && b > 0;
                  if (a == 7)
                      return 10 / b;
@@ -18,7 +18,7 @@ std::map<std::string, std::string> scored_module() {
                  case 1: return both;
                  case 2: return a * 1;
                  }
-                 return -1; })"},
+                 return none[0]; })"},
             {"m/variants/v1.c",
              "int bug(int a, int b) { return a == 7 ? 10 / b : b == 1 ? 1 : b == 2 ? a : -1; }"},
             {"one.txt", "1 1\n"},
