@@ -62,7 +62,7 @@ std::vector<std::string_view> declared_names(std::string_view source, const Sour
     };
     std::vector<std::string_view> names;
     const std::size_t line_start = source.rfind('\n', tokens.offsets[at]) + 1;
-    for (std::size_t token = at; token-- > 1 && texts[token] != ";";) {
+    for (std::size_t token = std::max<std::size_t>(at, 1) - 1; token > 0 && texts[token] != ";"; --token) {
         if (texts[token - 1] == "define" && tokens.offsets[token] >= line_start)
             return {texts[token]};
         if ((texts[token] == "=" || texts[token] == "[") && is_name(token - 1))

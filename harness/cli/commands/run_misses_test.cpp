@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "testing/csv_records.hpp"
 
+#include <fmt/format.h>
 #include <functional>
 
 namespace pest {
