@@ -192,6 +192,11 @@ std::string plain_answer(const Figures& figures, const std::string& module) {
     std::string caveats;
     for (const std::string& strategy : figures.manifest.plan.strategies)
         caveats += caveats_of(figures, strategy, module);
+    for (const auto& [name, faults] : figures.noted)
+        if (module.empty() || name == module)
+            caveats += fmt::format(
+                "PEST's own limits or sandbox decided some verdicts of {} on {}; see note in trials.csv.\n",
+                join(Names(faults.begin(), faults.end()), ", "), name);
     const Names modules = module.empty() ? figures.common_modules : Names{module};
     if (modules.empty())
         return caveats + "No module was run by every strategy, so none is ahead overall; see modules.csv and "

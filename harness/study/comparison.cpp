@@ -1,5 +1,6 @@
 #include "study/comparison.hpp"
 
+#include "base/text.hpp"
 #include "study/fault_profile.hpp"
 
 #include <algorithm>
@@ -81,6 +82,7 @@ Records run_piece(const PreparedStudy& comparison, const ShardPiece& piece, Tria
     const std::vector<VariantOutcome> outcomes = context.run(trial);
     for (std::size_t i = 0; i < piece.size(); ++i) {
         Outcome outcome{outcomes[i].first_kill, outcomes[i].tests, outcomes[i].invalid};
+        outcome.note = join(outcomes[i].decided.sentences("It"), " ");
         // Seconds differ from run to run, and a budget in tests promises the same bytes.
         if (plan.budget_seconds) {
             outcome.first_kill_seconds = outcomes[i].first_kill_seconds;

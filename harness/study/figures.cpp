@@ -192,6 +192,7 @@ Figures figures_of(const Study& stored) {
     const Manifest& manifest = study.manifest;
     Figures figures{manifest, manifest.plan.budget_seconds ? "CPU seconds" : "tests",
                     budget_of(manifest.plan)};
+    figures.noted = noted_faults(stored);
     std::vector<FaultGroup> modules(manifest.modules.size());
     for (std::size_t module = 0; module < modules.size(); ++module)
         for (std::size_t fault = 0; fault < manifest.modules[module].faults.size(); ++fault)

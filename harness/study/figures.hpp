@@ -114,6 +114,7 @@ struct Figures {
     double budget = 0;
     std::vector<std::string> common_modules; // those that every strategy ran
     std::vector<Skip> skips;
+    NotedFaults noted;
 
     std::vector<Score> by_strategy; // on the common modules, best first; empty if there is none
     std::vector<Score> by_module;

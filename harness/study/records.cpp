@@ -25,8 +25,12 @@ template <class Number> std::string number_or_dash(const std::optional<Number>& 
 
 Outcome decode_outcome(std::string_view record) {
     const std::vector<std::string_view> fields = split(record, ' ');
-    return {parse_number<std::size_t>(fields.at(0)), record_count(fields.at(1)), record_count(fields.at(2)),
-            parse_number<double>(fields.at(3)).value(), parse_number<double>(fields.at(4)).value()};
+    return {parse_number<std::size_t>(fields.at(0)),
+            record_count(fields.at(1)),
+            record_count(fields.at(2)),
+            parse_number<double>(fields.at(3)).value(),
+            parse_number<double>(fields.at(4)).value(),
+            fields.size() > 5 ? from_base64(fields[5]).value() : ""};
 }
 
 FaultProfile decode_profile(std::string_view record) {
@@ -38,8 +42,9 @@ FaultProfile decode_profile(std::string_view record) {
 } // namespace
 
 std::string encode_record(const Outcome& outcome) {
-    return fmt::format("{} {} {} {:.6f} {:.6f}", number_or_dash(outcome.first_kill), outcome.tests,
-                       outcome.invalid, outcome.first_kill_seconds, outcome.cpu_seconds);
+    return fmt::format("{} {} {} {:.6f} {:.6f}{}", number_or_dash(outcome.first_kill), outcome.tests,
+                       outcome.invalid, outcome.first_kill_seconds, outcome.cpu_seconds,
+                       outcome.note.empty() ? "" : ' ' + to_base64(outcome.note));
 }
 
 std::string encode_record(const FaultProfile& profile) {

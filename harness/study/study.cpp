@@ -72,6 +72,8 @@ class StoredRows {
         return key;
     }
 
+    bool has(std::string_view column) const { return std::ranges::count(header_.fields, column) != 0; }
+
     std::string_view text(std::string_view column) const {
         const auto found = std::find(header_.fields.begin(), header_.fields.end(), column);
         if (found == header_.fields.end())
@@ -128,6 +130,8 @@ void read_trials(const fs::path& file, Study& study) {
     while (const std::optional<RecordKey> key = rows.next(true)) {
         Outcome& outcome = study.results[key->module].by_strategy[key->strategy][key->trial - 1][key->fault];
         outcome = {rows.number<std::size_t>("first_kill"), rows.count("tests"), rows.count("invalid")};
+        if (rows.has("note"))
+            outcome.note = rows.text("note");
         if (outcome.first_kill == 0U || (!plan.budget_seconds && outcome.first_kill > plan.budget))
             rows.refuse("first_kill is not within the budget");
         if (!plan.budget_seconds)
@@ -169,10 +173,22 @@ Study blank_study(const Manifest& manifest) {
     return study;
 }
 
+NotedFaults noted_faults(const Study& study) {
+    NotedFaults noted;
+    for (const RecordKey& key : stored_keys(study.manifest, true)) {
+        const StudyModule& module = study.manifest.modules[key.module];
+        if (!study.results[key.module].by_strategy[key.strategy][key.trial - 1][key.fault].note.empty())
+            noted[module.name].insert(module.faults[key.fault].name);
+    }
+    return noted;
+}
+
 std::string trials_csv(const Study& study) {
     const Plan& plan = study.manifest.plan;
     std::string text = "module,variant,strategy,trial,first_kill,budget,tests,invalid";
-    text += plan.budget_seconds ? ",first_kill_seconds,cpu_seconds,budget_seconds\n" : "\n";
+    text += plan.budget_seconds ? ",first_kill_seconds,cpu_seconds,budget_seconds" : "";
+    const bool noted = !noted_faults(study).empty();
+    text += noted ? ",note\n" : "\n";
     for (const RecordKey& key : stored_keys(study.manifest, true)) {
         const StudyModule& module = study.manifest.modules[key.module];
         const Outcome& outcome =
@@ -188,6 +204,8 @@ std::string trials_csv(const Study& study) {
         if (plan.budget_seconds)
             cells.insert(cells.end(), {outcome.first_kill ? outcome.first_kill_seconds : Table::Cell(),
                                        outcome.cpu_seconds, plan.budget_seconds});
+        if (noted)
+            cells.emplace_back(outcome.note);
         text += csv_row(cells);
     }
     return text;

@@ -3,6 +3,8 @@
 
 #include "study/plan.hpp"
 
+#include <set>
+
 namespace pest {
 
 inline constexpr int result_format = 2;
@@ -51,6 +53,7 @@ struct Outcome {
     std::size_t invalid = 0;
     double first_kill_seconds = 0;
     double cpu_seconds = 0;
+    std::string note; // where PEST's own limits or sandbox decided a cell
 };
 
 // One fault on its module's sample of tests, every one of which is run.
@@ -74,6 +77,11 @@ struct Study {
     Manifest manifest;
     std::vector<ModuleResults> results; // by module
 };
+
+using NotedFaults =
+    std::map<std::string, std::set<std::string>>; // by module: those with a note in some trial
+
+NotedFaults noted_faults(const Study& study);
 
 inline constexpr const char* trials_name = "trials.csv";
 inline constexpr const char* faults_name = "faults.csv";

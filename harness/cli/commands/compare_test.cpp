@@ -88,6 +88,19 @@ TEST_CASE_FIXTURE(CompareFolder, "compare finds the better strategy, and ends by
     CHECK(odd.sensitivity > 0.3);
 }
 
+TEST_CASE_FIXTURE(CompareFolder, "compare says where PEST's sandbox decided a verdict") {
+    write_file(path() / "half/variants/v3.c",
+               "#include <sys/socket.h>\n"
+               "int bug(int x) { return socket(AF_UNIX, SOCK_STREAM, 0) < 0 ? -1 : x / 2; }\n");
+    const std::string output = succeed({"compare", "half", "--strategy", "random", "--domain", "x=0..99",
+                                        "--trials", "2", "--budget", "3", "--out", "out"});
+    CHECK(contains(output, "decided some verdicts of v3 on half"));
+    const std::vector<Outcome> trial = load_study(path() / "out").results[0].by_strategy[0][0];
+    CHECK(trial[0].note.empty());
+    CHECK(!trial[2].first_kill);
+    CHECK(trial[2].note == "It opens a socket, which PEST refuses: unjudged on 3 tests.");
+}
+
 TEST_CASE_FIXTURE(CompareFolder,
                   "a plan gives the same bytes on any number of cores, and from its own folder") {
     succeed(compare("one", {"--jobs", "1"}));
