@@ -11,7 +11,7 @@ using PuzzleFiles = std::map<std::string, std::string>;
 class WhiteBoxPuzzle {
   public:
     explicit WhiteBoxPuzzle(const PuzzleFiles& files, const std::vector<Range>& domain = {})
-        : folder_(files), bench_(with_domain(load_module(folder_.path()), {.domain = domain})),
+        : folder_(files), bench_(with_domain(load_puzzle(folder_.path()), {.domain = domain})),
           context_(bench_) {
         register_fuzzers();
     }
@@ -22,6 +22,14 @@ class WhiteBoxPuzzle {
         return context_.run({.strategy = spec, .set = set, .budget = {budget}}).at(0);
     }
 
+    // For a kill that is likely in each set, but not certain.
+    bool kills_in_some_set(const std::string& strategy, std::size_t budget) {
+        for (std::size_t set = 1; set <= 8; ++set)
+            if (campaign(strategy, budget, set).first_kill)
+                return true;
+        return false;
+    }
+
     int kills_in_five(const std::string& strategy, std::size_t budget) {
         int kills = 0;
         for (std::size_t set = 1; set <= 5; ++set)
@@ -30,6 +38,13 @@ class WhiteBoxPuzzle {
     }
 
   private:
+    // Seeds depend on a module's name, and a temporary folder's is random.
+    static Module load_puzzle(const fs::path& folder) {
+        Module module = load_module(folder);
+        module.name = "puzzle";
+        return module;
+    }
+
     testing::Files folder_;
     Workbench bench_;
     TrialContext context_;

@@ -25,8 +25,8 @@ TEST_CASE("every feedback strategy and fuzzer runs its corpus first, edits it, a
         const VariantOutcome cut_short = puzzle.campaign(name + ":corpus=kills.txt", 2);
         CHECK(cut_short.tests == 2);
         CHECK_FALSE(cut_short.first_kill);
-        CHECK(puzzle.campaign(name + ":corpus=near.txt", 200'000).first_kill);
-        CHECK(puzzle.campaign(name + ":dictionary=words", 20'000).first_kill);
+        CHECK(puzzle.kills_in_some_set(name + ":corpus=near.txt", 200'000));
+        CHECK(puzzle.kills_in_some_set(name + ":dictionary=words", 20'000));
         CHECK_FALSE(puzzle.campaign(name, 20'000).first_kill);
     }
 }

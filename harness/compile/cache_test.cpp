@@ -132,7 +132,7 @@ TEST_CASE("a source that does not compile or link is named as the user named it"
     CHECK(testing::contains(message("\nint f(int a) { return b; }"), "some/where.c:2:23: error"));
     CHECK(testing::contains(message("int f(int a) { return missing(a); }"), "undefined symbol: missing"));
     CHECK(testing::contains(message("int g(int a) { return a; }"), "defines no function f"));
-    CHECK(testing::contains(message("int f(int* cells) { return 0; }"), "parameter cells (int *)"));
+    CHECK(testing::contains(message("int f(int** cells) { return 0; }"), "parameter cells (int **)"));
     CHECK(message("int unused() { return missing(); } static f(a) int a; { return a; } main() {}") ==
           "built");
     CHECK(message("#include <stdio.h>\ngetline(n) { return n; } f(a) { return getline(a); }") == "built");

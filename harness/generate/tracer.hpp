@@ -19,6 +19,7 @@ class Tracer {
     void restart();
 
     // Runs `tests`, which the batch holds, and at most `spare_runs` more executions for mutants.
+    // The feedback lasts until any tracer of the same batch runs.
     const Feedback& run(const Tests& tests, const Wanted& wanted, std::uint64_t spare_runs);
 
     // Of the last run. The tests run first, so a kill's place in the batch does not depend on extra runs.

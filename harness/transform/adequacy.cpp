@@ -39,7 +39,9 @@ AdequacyMeter::AdequacyMeter(const Batch& batch, const Program& original, const 
     : batch_(batch), original_(batch, original), transformed_(batch, transformed) {}
 
 void AdequacyMeter::add(const Tests& tests) {
-    const Feedback& before = original_.run(tests, {.hits = true}, 0);
+    std::vector<Outcomes> before; // copied, since the next run overwrites the traces
+    for (const Trace& trace : original_.run(tests, {.hits = true}, 0).tests)
+        before.push_back(covered_outcomes(trace));
     const Feedback& after = transformed_.run(tests, {.hits = true}, 0);
     const auto count = [](Share& share, bool hit) {
         ++share.trials;
@@ -57,7 +59,7 @@ void AdequacyMeter::add(const Tests& tests) {
         count(counted_.same_answers, is == was);
         if (ends_badly(is))
             count(counted_.true_failures, ends_badly(was));
-        kinds_.emplace(covered_outcomes(before.tests[test]), covered_outcomes(after.tests[test]));
+        kinds_.emplace(std::move(before[test]), covered_outcomes(after.tests[test]));
     }
 }
 

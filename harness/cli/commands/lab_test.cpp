@@ -191,9 +191,9 @@ TEST_CASE("a new lab gives nothing away, can be changed, and refuses to grade on
 
     edit_file(files / "lab/module/variants/3128_v1.c", "<= 16", "< 16");
     CHECK(contains(pest_refusal({"grade", "lab", "mine.csv"}, files.path()), "nothing was graded"));
-    edit_file(files / "lab/lab.toml", "format = 1", "format = 2");
+    edit_file(files / "lab/lab.toml", "format = 2", "format = 3");
     CHECK(contains(pest_refusal({"grade", "lab", "mine.csv"}, files.path()),
-                   "lab.toml:2: the lab has format 2"));
+                   "lab.toml:2: the lab has format 3"));
 }
 
 TEST_CASE("fresh faults follow the secret, and avoid an earlier term's") {

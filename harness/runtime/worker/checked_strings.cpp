@@ -190,10 +190,13 @@ char* CHECKED(strsep)(char** rest, const char* set) { return checked_token(strse
 
 CHECKED_INTEGER(strtol)
 CHECKED_INTEGER(strtoul)
-CHECKED_INTEGER(strtoll) CHECKED_INTEGER(strtoull) CHECKED_REAL(strtod) CHECKED_REAL(strtof)
-    CHECKED_REAL(strtold) int CHECKED(atoi)(const char* text) {
-    return static_cast<int>(CHECKED(strtol)(text, nullptr, 10));
-}
+CHECKED_INTEGER(strtoll)
+CHECKED_INTEGER(strtoull)
+CHECKED_REAL(strtod)
+CHECKED_REAL(strtof)
+CHECKED_REAL(strtold)
+
+int CHECKED(atoi)(const char* text) { return static_cast<int>(CHECKED(strtol)(text, nullptr, 10)); }
 long CHECKED(atol)(const char* text) { return CHECKED(strtol)(text, nullptr, 10); }
 long long CHECKED(atoll)(const char* text) { return CHECKED(strtoll)(text, nullptr, 10); }
 double CHECKED(atof)(const char* text) { return CHECKED(strtod)(text, nullptr); }

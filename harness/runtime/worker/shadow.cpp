@@ -166,15 +166,18 @@ void __asan_storeN(const void* begin, std::size_t size) { check_access(begin, si
 PEST_ACCESSES(1)
 PEST_ACCESSES(2)
 PEST_ACCESSES(4)
-PEST_ACCESSES(8) PEST_ACCESSES(16)
+PEST_ACCESSES(8)
+PEST_ACCESSES(16)
 
 #define PEST_SET_SHADOW(byte)                                                                                \
     void __asan_set_shadow_##byte(void* shadow, std::size_t size) { std::memset(shadow, 0x##byte, size); }
-    PEST_SET_SHADOW(00) PEST_SET_SHADOW(f1) PEST_SET_SHADOW(f2) PEST_SET_SHADOW(f3) PEST_SET_SHADOW(f8)
+PEST_SET_SHADOW(00)
+PEST_SET_SHADOW(f1)
+PEST_SET_SHADOW(f2)
+PEST_SET_SHADOW(f3)
+PEST_SET_SHADOW(f8)
 
-        void __asan_handle_no_return() {
-    abandon_frames(static_cast<char*>(__builtin_frame_address(0)));
-}
+void __asan_handle_no_return() { abandon_frames(static_cast<char*>(__builtin_frame_address(0))); }
 
 // The pass leaves a red zone before a variable-length array, and pads it to a red zone after it.
 void __asan_alloca_poison(char* begin, std::size_t size) {
