@@ -72,7 +72,9 @@ class StoredRows {
         return key;
     }
 
-    bool has(std::string_view column) const { return std::ranges::count(header_.fields, column) != 0; }
+    bool has(std::string_view column) const {
+        return std::count(header_.fields.begin(), header_.fields.end(), column) != 0;
+    }
 
     std::string_view text(std::string_view column) const {
         const auto found = std::find(header_.fields.begin(), header_.fields.end(), column);
