@@ -26,7 +26,7 @@ bool some_process_mentions(const std::string& text) {
     return false;
 }
 
-template <class Condition> bool comes_true(Condition condition) {
+template <class Condition> bool comes_true(const Condition& condition) {
     for (int wait = 0; wait < 6000; ++wait) {
         if (condition())
             return true;

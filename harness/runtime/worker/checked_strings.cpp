@@ -227,7 +227,9 @@ void* CHECKED(wcscat)(wchar_t* to, const wchar_t* from) {
     return CHECKED(wcscpy)(to + CHECKED(wcslen)(to), from), to;
 }
 int CHECKED(wcscmp)(const wchar_t* left, const wchar_t* right) {
-    return CHECKED(wcslen)(left), CHECKED(wcslen)(right), std::wcscmp(left, right);
+    CHECKED(wcslen)(left);
+    CHECKED(wcslen)(right);
+    return std::wcscmp(left, right);
 }
 }
 #pragma GCC visibility pop

@@ -179,7 +179,9 @@ inline Outcome append_result(Exchange& exchange, const judge::Result& result) {
     if (result.size() == 0)
         return outcome;
     outcome.bytes_at = static_cast<std::uint32_t>(exchange.used);
-    for (const std::string_view part : {result.text, std::string_view("", 1), result.output, result.effects})
+    constexpr char terminator = 0;
+    for (const std::string_view part :
+         {result.text, std::string_view(&terminator, 1), result.output, result.effects})
         exchange.used += part.copy(exchange.file() + exchange.used, part.size());
     return outcome;
 }

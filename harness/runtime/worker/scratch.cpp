@@ -286,7 +286,7 @@ bool Path::descend(std::string_view relative) {
     for (std::size_t length = 0; !relative.empty();
          relative.remove_prefix(std::min(length + 1, relative.size()))) {
         length = std::min(relative.find('/'), relative.size());
-        const std::string_view part(relative.data(), length);
+        const std::string_view part = relative.substr(0, length);
         if (part == "..")
             size = size == 0 ? 0 : view().rfind('/');
         else if (!part.empty() && part != "." && !(append("/") && append(part)))

@@ -102,7 +102,7 @@ long seek(long number, long offset, long origin) {
     return offset;
 }
 
-std::optional<std::string_view> map_data_file(const char* name) {
+std::optional<std::string_view> map_data_file(std::string_view name) {
     Path path;
     const long file =
         path.in_data_folder(name) ? kernel(SYS_open, path.text, O_RDONLY | O_NONBLOCK) : -ENOENT;
@@ -134,7 +134,7 @@ std::optional<std::string_view> bytes_of_file(std::string_view name) {
     for (const DataFile& known : std::span(data_files, data_file_count))
         if (known.name == name)
             return known.bytes;
-    found = map_data_file(name.data());
+    found = map_data_file(name);
     if (data_file_count == std::size(data_files) && found) {
         kernel(SYS_munmap, found->data(), found->size() + 1);
         defer_cell();
