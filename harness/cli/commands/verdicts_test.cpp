@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "testing/csv_records.hpp"
 
+#include <algorithm>
 #include <set>
 
 using namespace pest;
