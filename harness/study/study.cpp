@@ -177,10 +177,13 @@ Study blank_study(const Manifest& manifest) {
 
 NotedFaults noted_faults(const Study& study) {
     NotedFaults noted;
-    for (const RecordKey& key : stored_keys(study.manifest, true)) {
-        const StudyModule& module = study.manifest.modules[key.module];
-        if (!study.results[key.module].by_strategy[key.strategy][key.trial - 1][key.fault].note.empty())
-            noted[module.name].insert(module.faults[key.fault].name);
+    for (std::size_t index = 0; index < study.results.size(); ++index) {
+        const StudyModule& module = study.manifest.modules[index];
+        for (const TrialOutcomes& trials : study.results[index].by_strategy)
+            for (const std::vector<Outcome>& trial : trials)
+                for (std::size_t fault = 0; fault < trial.size(); ++fault)
+                    if (!trial[fault].note.empty())
+                        noted[module.name].insert(module.faults[fault].name);
     }
     return noted;
 }
